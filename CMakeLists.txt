@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.20)
+project(Carafe VERSION 0.1.0 LANGUAGES C ASM)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(CARAFE_ASSERTS "Check internal invariants" OFF)
+option(CARAFE_SANITIZE "Build with ASan and UBSan" OFF)
+set(CARAFE_JDK /usr/lib/jvm/java-17-openjdk-amd64 CACHE PATH "The JDK 17 to build against, and to use by default")
+
+add_compile_options(-Wall -Wextra -Werror -fno-strict-aliasing -fwrapv -fno-plt -fno-omit-frame-pointer
+                    -ffile-prefix-map=${CMAKE_SOURCE_DIR}/=)
+add_compile_definitions(_GNU_SOURCE CARAFE_DEFAULT_JDK="${CARAFE_JDK}" $<$<BOOL:${CARAFE_ASSERTS}>:CARAFE_ASSERTS>)
+if(CARAFE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+include_directories(${CMAKE_SOURCE_DIR}/shared ${CMAKE_SOURCE_DIR})
+include_directories(SYSTEM ${CARAFE_JDK}/include ${CARAFE_JDK}/include/linux)
+
+# Sets `variable` to the sources in the given folders and below.
+function(carafe_sources variable)
+  list(TRANSFORM ARGN APPEND /*.[cS] OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+carafe_sources(base_sources shared/base)
+add_library(carafe_base OBJECT ${base_sources})
+
+carafe_sources(vm_sources shared/classfile shared/verifier shared/method_area shared/heap shared/runtime
+               shared/interpreter shared/compiler shared/jni shared/jdk shared/layer shared/diagnostics)
+add_library(carafe_vm OBJECT ${vm_sources})
+
+# Links the whole VM into `target`, which then passes for the libjvm.so that the JDK's libraries need. Every such
+# program gets the same objects in the same order, and so agrees on the layout of the LAYERED globals.
+function(carafe_link_vm target)
+  target_link_libraries(${target} PRIVATE carafe_base carafe_vm m)
+  target_link_options(${target} PRIVATE -rdynamic -Wl,-soname,libjvm.so
+                      -Wl,--version-script=${CMAKE_SOURCE_DIR}/shared/jni/exports.map)
+endfunction()
+
+carafe_sources(launcher_sources client/launcher)
+add_executable(carafe ${launcher_sources})
+carafe_link_vm(carafe)

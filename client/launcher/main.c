@@ -1,0 +1,3 @@
+#include "base/common.h"
+
+int main(void) { UNIMPLEMENTED("the launcher"); }

@@ -1,0 +1,12 @@
+#include "base/options.h"
+
+#include <string.h>
+
+Options options;
+
+const char *options_property(const char *name) {
+    for (uint32_t i = options.properties.count; i-- > 0;) {
+        if (strcmp(options.properties.items[i].name, name) == 0) return options.properties.items[i].value;
+    }
+    return NULL;
+}

@@ -1,0 +1,58 @@
+// What the command line asks of the VM. Filled in before the VM starts and constant from then on.
+#pragma once
+
+#include "base/vector.h"
+
+typedef enum ExecutionMode { EXECUTE_MIXED, EXECUTE_INTERPRETED, EXECUTE_COMPILED } ExecutionMode;
+typedef enum ShareMode { SHARE_AUTO, SHARE_OFF, SHARE_ON } ShareMode;
+typedef enum VerifyMode { VERIFY_REMOTE, VERIFY_ALL, VERIFY_NONE } VerifyMode;  // Remote: all but the boot loader's.
+typedef enum LaunchMode { LAUNCH_NOTHING, LAUNCH_CLASS, LAUNCH_JAR, LAUNCH_MODULE, LAUNCH_SOURCE } LaunchMode;
+
+typedef struct Property {
+    const char *name, *value;
+} Property;
+
+// One -ea or -da with an argument: a class, or a package and those below it ("" is the unnamed package).
+typedef struct AssertionRule {
+    const char *name;  // Dotted.
+    bool is_package, enabled;
+} AssertionRule;
+
+typedef VECTOR(const char *) TextList;
+
+typedef struct Options {
+    const char *jdk_home;  // The JDK whose class library is used: absolute, without symbolic links.
+    LaunchMode launch_mode;
+    const char *launch_target;    // The main class, jar, module[/class] or source file.
+    const char *class_path;       // The value of java.class.path, wildcards expanded.
+    const char *boot_class_path;  // -Xbootclasspath/a, or NULL.
+    VECTOR(Property) properties;  // -D, and the module options as jdk.module.*; a later one wins.
+    TextList vm_arguments;        // As RuntimeMXBean.getInputArguments reports them.
+    VECTOR(AssertionRule) assertion_rules;
+    bool user_assertions, system_assertions;
+
+    // In bytes; 0 leaves the choice to the VM.
+    size_t heap_initial, heap_max, young_size, stack_size, metaspace_max;
+
+    ExecutionMode execution;
+    ShareMode share;
+    VerifyMode verify;
+    bool verbose_class;
+    bool building_layer;  // This process is the builder: no background compiler, and application code never runs.
+
+    // Stress modes and dumps: -XX:StressGC=N, -XX:+VerifyHeap, -XX:StressDeopt=N and so on.
+    uint32_t stress_gc;          // Collect at every Nth allocation; 0 for never.
+    bool verify_heap;            // Check the heap around each collection.
+    uint32_t stress_deopt;       // Deoptimize the caller at every Nth call from compiled code to the runtime.
+    uint32_t compile_threshold;  // 0 for the default.
+    bool verify_ir;              // Check the IR after each pass.
+    bool print_compilation;      // A line for each compilation and deoptimization.
+    const char *print_ir;        // A glob over "pkg/Class.method": dump the IR after each pass.
+    const char *compile_only;    // The same kind of glob: compile nothing else.
+    bool perf_map;               // Write /tmp/perf-<pid>.map.
+} Options;
+
+extern Options options;
+
+// The value that the command line gave a system property, or NULL.
+const char *options_property(const char *name);

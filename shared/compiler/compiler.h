@@ -1,0 +1,42 @@
+// The compiler, as the VM and the builder see it.
+#pragma once
+
+#include "runtime/thread.h"
+
+// Installs the stubs and the runtime table, and sets the interpreter's heat limit from `options`. Cheap: the
+// background thread starts when a method first gets hot. Call before any Java code runs.
+void compiler_start(void);
+
+typedef enum CodeUse {
+    // Private to this job. May fold whatever this process has resolved and initialized, and trap on paths never taken.
+    CODE_FOR_JOB,
+
+    // For an application's layer. Folds nothing that can differ between jobs, compiles every branch, and may assume
+    // that the loaded classes are all that there are (with dependencies).
+    CODE_FOR_APPLICATION,
+
+    // For the JDK layer: the same, but expects that jobs bring subclasses of whatever is public.
+    CODE_FOR_JDK,
+} CodeUse;
+
+// For the builder: resolves and links (but never initializes) all that `method` refers to and that needs no Java
+// code, its strings and directly linkable call sites included, ignoring failures. The compiler itself resolves
+// nothing, so the builder calls this for what it compiles and for what may be inlined there. May collect.
+void compiler_prepare(Thread *t, Method *method);
+
+// Compiles `method` on the calling thread and installs the code. Returns false, with nothing pending, if the compiler
+// declines it. For shared code, the builder has pinned all objects and left each class in the state in which a job
+// will find it. Then the rules are:
+// - Whatever is in a class's `resolved` array or a linked call site is what every job would resolve it to, and loading
+//   the classes involved has no effect that a program can see. The layer invalidates all its code if that ever fails.
+// - A class that is not CLASS_INITIALIZED needs a guard on its state before new, getstatic, putstatic and invokestatic
+//   (class_initialize), and one that is CLASS_CACHED before its mirror or an array of it is exposed (class_demand).
+// - Static finals of an initialized class fold, if they are primitives or pinned.
+MUST_CHECK bool compiler_compile(Thread *t, Method *method, CodeUse use);
+
+// Sends every method with code in a layer, for which `is_stale` holds of that code's method, back to the interpreter,
+// in every thread's frames too. May collect.
+void compiler_invalidate_layers(Thread *t, bool (*is_stale)(const Code *code));
+
+// For the builder, after its last compilation: makes what finds code by address read-only.
+void compiler_freeze(void);

@@ -1,0 +1,15 @@
+// Starting and ending the VM, for a job and for the builder.
+#pragma once
+
+#include "runtime/thread.h"
+
+// Sets up the heap, the first classes, the stubs and JNI, attaches the calling thread and returns it, running.
+// The caller has filled in `options` and reserved the address space. Runs no Java code.
+Thread *vm_create(void);
+
+// Runs the class library's start-up, through System.initPhase3. Returns false after printing why it failed.
+MUST_CHECK bool vm_boot(Thread *t);
+
+// Ends the process as Runtime.halt does, after calling `vm_before_exit` if that is set.
+_Noreturn void vm_halt(Thread *t, int status);
+extern void (*vm_before_exit)(Thread *t);

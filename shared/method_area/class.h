@@ -1,0 +1,222 @@
+// Classes, fields and methods as the VM holds them. They live in SECTION_STATE of their loader and hold no C pointer.
+// A job that uses a cached class writes only its guard byte and its mirror.
+#pragma once
+
+#include "classfile/classfile.h"
+#include "classfile/descriptor.h"
+
+// A reference to an object: HEAP_BASE + 8 * ref, or 0 for null. It is the same in the heap, frames and registers.
+typedef uint32_t Ref;
+
+// A place that the collector knows about and updates.
+typedef Ref *Handle;
+
+typedef struct Class Class;
+typedef struct Method Method;
+typedef struct Loader Loader;
+typedef struct Package Package;
+typedef struct Code Code;
+typedef struct CodeDependent CodeDependent;
+
+typedef struct Field {
+    Class *holder;
+    const Symbol *name, *descriptor;
+    const FieldInfo *info;  // NULL for a field that the VM injects, which Java code cannot see.
+    uint32_t offset;        // From the start of the object, or for a static field of the holder's mirror.
+    uint16_t access;
+    BasicType type;
+} Field;
+
+// What the interpreter has seen, in one cell per byte of bytecode; see method_area/profile.h.
+typedef uint32_t ProfileCell;
+
+// What an invokedynamic, or a call of a signature-polymorphic method, has been linked to: a static method that takes
+// the call's arguments and then, if `appendix` is not NULL, the object in it.
+typedef struct CallSite {
+    Method *target;  // NULL until linked; published last.
+    Handle appendix;
+    Handle error;  // The LinkageError that every later attempt throws again, or NULL.
+    uint32_t bci;
+} CallSite;
+
+// The VM's own signature-polymorphic methods. Each has one Method for every erased descriptor in use.
+typedef enum __attribute__((packed)) Linker {
+    LINKER_NONE,
+    LINKER_INVOKE_BASIC,
+    LINKER_TO_STATIC,
+    LINKER_TO_SPECIAL,
+    LINKER_TO_VIRTUAL,
+    LINKER_TO_INTERFACE,
+} Linker;
+
+enum { NO_DISPATCH_INDEX = -1 };
+
+struct Method {
+    // Where compiled callers jump: `code`'s start, or STUB_INTERPRET while there is none. Must stay the first member.
+    const void *entry;
+    const Code *code;
+    Class *holder;
+    const Symbol *name, *descriptor;
+    const MethodInfo *info;
+    const Symbol *shape;  // A BasicType letter for each argument, the receiver included: "LIJ".
+    union {
+        ProfileCell *profile;  // With bytecode: NULL until first interpreted in this process.
+        void *native;          // Native: what it is bound to in this process, or NULL.
+    };
+    CallSite *call_sites;       // See method_area/call_site.h.
+    CodeDependent *dependents;  // Code that assumes that nothing overrides this method.
+
+    // In a class, its vtable slot; in an interface, its place in each implementer's interface table.
+    // NO_DISPATCH_INDEX if calls need no dispatch (static, private, <init>, or final and overriding nothing).
+    int32_t dispatch_index;
+    uint32_t heat;  // Interpreted calls and loop iterations in this process.
+    uint16_t access;
+    uint16_t argument_slots;  // The receiver included.
+    BasicType return_type;
+    Linker linker;
+    uint8_t native_kind;    // How `native` is called; the jni floor's business.
+    uint8_t compile_state;  // The compiler's business.
+    uint8_t deopt_count;
+    bool overridden;  // Some linked class, cached ones included, selects another method in its place.
+};
+
+typedef enum __attribute__((packed)) ClassState {
+    CLASS_CACHED,  // In a layer and not yet claimed: the program cannot see it.
+    CLASS_LOADED,
+    CLASS_LINKED,
+    CLASS_FAILED,  // Its initializer threw.
+    CLASS_INITIALIZING,
+    CLASS_INITIALIZED,
+} ClassState;
+
+typedef enum __attribute__((packed)) ClassKind {
+    KIND_INSTANCE,   // Interfaces too.
+    KIND_MIRROR,     // java.lang.Class: each instance is followed by the static fields of the class that it stands for.
+    KIND_REFERENCE,  // java.lang.ref.Reference and its subclasses.
+    KIND_LOADER,     // java.lang.ClassLoader and its subclasses.
+    KIND_PRIMITIVE,  // int, void and so on: no instances.
+    KIND_PRIMITIVE_ARRAY,
+    KIND_REFERENCE_ARRAY,
+} ClassKind;
+
+typedef enum __attribute__((packed)) ReferenceStrength {
+    STRENGTH_NONE,
+    STRENGTH_SOFT,
+    STRENGTH_WEAK,
+    STRENGTH_FINAL,
+    STRENGTH_PHANTOM,
+} ReferenceStrength;
+
+// `count` consecutive references, from byte `offset` on.
+typedef struct RefRun {
+    uint32_t offset, count;
+} RefRun;
+
+// A supertype that is not in the display: an interface, or a superclass deeper than DISPLAY_DEPTH.
+typedef struct SuperEntry {
+    Narrow klass;
+    Narrow methods;  // For an interface of a concrete class: Narrow Method pointers, by dispatch_index.
+} SuperEntry;
+
+enum { DISPLAY_DEPTH = 8 };
+
+struct Class {
+    Narrow display[DISPLAY_DEPTH];  // Itself and its superclasses by depth (Object is 0), then zeroes.
+
+    // A perfect hash table, never NULL: the only place for `super` is
+    // supers[(uint32_t)(narrow(super) * supers_multiplier) >> supers_shift].
+    const SuperEntry *supers;
+    uint32_t supers_multiplier;
+    uint8_t supers_shift;  // 1 to 31.
+    uint8_t depth;         // Its place in the display; DISPLAY_DEPTH for interfaces and for deeper classes.
+    ClassKind kind;
+    ReferenceStrength strength;
+
+    ClassState *state;  // In SECTION_GUARDS. Arrays and primitives are born initialized.
+    Handle mirror;      // A root of `loader`.
+    Class *component;   // Of an array.
+    Class *array;       // The class of arrays of this one, once it exists.
+
+    uint32_t instance_size;  // With the header, a multiple of 8. For KIND_MIRROR, where static fields start.
+    uint32_t fields_end;     // Where a subclass's fields may start.
+    uint32_t mirror_size;    // Of its own mirror, static fields included.
+    RefRun static_refs;      // In its own mirror.
+    uint32_t ref_run_count;
+    const RefRun *ref_runs;  // All reference fields of an instance, but for Reference.referent and .discovered.
+
+    BasicType type;         // Of a value of this class: TYPE_REFERENCE unless KIND_PRIMITIVE.
+    uint8_t element_shift;  // Of an array: log2 of the element's size.
+    bool has_finalizer;     // A finalize method that is not empty.
+    bool hidden;
+    bool verified;  // Verification has passed or is not needed; stays true in a layer.
+    uint16_t access;
+
+    const Symbol *name;     // With slashes; "[I"; "int". A hidden class's ends in "+0x<address>".
+    const ClassFile *file;  // NULL for arrays and primitives.
+    Loader *loader;         // The defining loader.
+    Package *package;       // An array has its element type's; primitives have java/lang.
+    const Symbol *source;   // Where its bytes came from ("jrt:/java.base", a URL), or NULL.
+    Class *super;           // NULL for Object and primitives; Object for interfaces and arrays.
+    Class **interfaces;     // The direct ones.
+    Field *fields;          // In class-file order, then the injected ones.
+    Method *methods;        // In class-file order.
+    uint16_t interface_count, field_count, method_count;
+
+    // What constant-pool entries have resolved to in this process; NULL until the first does. See runtime/resolve.h.
+    void **resolved;
+    Class *nest_host;       // NULL until known.
+    Class *generated_for;   // If the VM generated this class to link a call site: the class with that site.
+    Class *next_in_loader;  // All that `loader` defined, cached, hidden and array classes included.
+
+    uint32_t vtable_length;
+    Narrow vtable[];  // Method pointers. A slot with no method to select holds one that throws the right error.
+};
+
+static inline ClassState class_state(const Class *klass) { return LOAD_ACQUIRE(klass->state); }
+static inline bool class_is_initialized(const Class *klass) { return class_state(klass) == CLASS_INITIALIZED; }
+static inline bool class_is_array(const Class *klass) { return klass->kind >= KIND_PRIMITIVE_ARRAY; }
+static inline bool class_is_interface(const Class *klass) { return klass->access & ACC_INTERFACE; }
+static inline Ref class_mirror(const Class *klass) { return *klass->mirror; }
+
+// The entry for `super` in the hash table of `klass`, or NULL.
+static inline const SuperEntry *class_super_entry(const Class *klass, const Class *super) {
+    const SuperEntry *entry = &klass->supers[(narrow(super) * klass->supers_multiplier) >> klass->supers_shift];
+    return entry->klass == narrow(super) ? entry : NULL;
+}
+
+// Whether a value of `klass` can be assigned to `super` (the rules of checkcast). A primitive only to itself.
+static inline bool class_is_subtype(const Class *klass, const Class *super) {
+    for (; klass != super; klass = klass->component, super = super->component) {
+        if (super->kind >= KIND_PRIMITIVE) {
+            if (super->kind == KIND_REFERENCE_ARRAY && klass->kind == KIND_REFERENCE_ARRAY) continue;
+            return false;
+        }
+        if (super->depth < DISPLAY_DEPTH) return klass->display[super->depth] == narrow(super);
+        return class_super_entry(klass, super) != NULL;
+    }
+    return true;
+}
+
+// The method that a virtual or interface call of `resolved` runs on an instance of `receiver` (JVMS 5.4.6), or NULL
+// if `resolved` is an interface's and `receiver` does not implement that. Where selection fails, the result is
+// abstract or stands in for the failure, and calling it throws the error that the JVMS names.
+static inline Method *class_select_method(const Class *receiver, Method *resolved) {
+    if (resolved->dispatch_index == NO_DISPATCH_INDEX) return resolved;
+    if (!class_is_interface(resolved->holder)) return widen(receiver->vtable[resolved->dispatch_index]);
+    const SuperEntry *entry = class_super_entry(receiver, resolved->holder);
+    return entry ? widen(((const Narrow *)widen(entry->methods))[resolved->dispatch_index]) : NULL;
+}
+
+// Members that `klass` itself declares, or NULL. A NULL `descriptor` matches any, and injected fields too.
+Field *class_declared_field(const Class *klass, const Symbol *name, const Symbol *descriptor);
+Method *class_declared_method(const Class *klass, const Symbol *name, const Symbol *descriptor);
+
+// Lookup through supertypes (JVMS 5.4.3.2; 5.4.3.3 or 5.4.3.4, whichever fits `klass`), or NULL.
+Field *class_find_field(const Class *klass, const Symbol *name, const Symbol *descriptor);
+Method *class_find_method(const Class *klass, const Symbol *name, const Symbol *descriptor);
+
+// As Class.getName gives it, in `arena`.
+const char *class_external_name(Arena *arena, const Class *klass);
+
+// "int java.lang.String.indexOf(int, int)", as the messages of linkage errors have it, in `arena`.
+const char *method_external_name(Arena *arena, const Method *method);

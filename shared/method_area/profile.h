@@ -1,0 +1,33 @@
+// What the interpreter has seen a method do. A profile has one cell for each byte of bytecode, so an instruction's
+// cells start at its bci. Updates race, and a layer's profiles come from hints: they guide, and prove nothing.
+#pragma once
+
+#include "method_area/class.h"
+
+// The cells of a conditional branch.
+enum { PROFILE_TAKEN, PROFILE_NOT_TAKEN };
+
+// The cells of an invoke, checkcast and instanceof. Where there is a receiver or operand, the first two classes seen
+// (Narrow, or 0) follow the count, whose top bit says that there were others too.
+enum { PROFILE_COUNT, PROFILE_FIRST_CLASS, PROFILE_SECOND_CLASS };
+#define PROFILE_MANY_CLASSES 0x80000000U
+
+// The cell after the last instruction's counts calls of the method; the next, exceptions that its handlers caught.
+enum { PROFILE_CALLS, PROFILE_CATCHES, PROFILE_METHOD_CELLS };
+
+static inline uint32_t profile_length(const Method *method) { return method->info->code_length + PROFILE_METHOD_CELLS; }
+
+// The method's profile, created empty if it has none. Any thread; never collects.
+ProfileCell *profile_of(Method *method);
+
+static inline void profile_note_class(ProfileCell *cells, Narrow klass) {
+    cells[PROFILE_COUNT]++;
+    if (cells[PROFILE_FIRST_CLASS] == klass || cells[PROFILE_SECOND_CLASS] == klass) return;
+    if (!cells[PROFILE_FIRST_CLASS]) {
+        cells[PROFILE_FIRST_CLASS] = klass;
+    } else if (!cells[PROFILE_SECOND_CLASS]) {
+        cells[PROFILE_SECOND_CLASS] = klass;
+    } else {
+        cells[PROFILE_COUNT] |= PROFILE_MANY_CLASSES;
+    }
+}

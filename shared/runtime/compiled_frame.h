@@ -1,0 +1,14 @@
+// The frame walker's view of compiled frames. Everything else uses runtime/frame.h.
+#pragma once
+
+#include "runtime/frame.h"
+
+// Puts the walker on the innermost method of the youngest compiled frame behind `exit`, a FRAME_COMPILED_EXIT record,
+// setting `method`, `bci` and `compiled`. Returns false, with `compiled.code` NULL, if there is no such frame.
+MUST_CHECK bool compiled_frames_first(FrameWalker *walker, FrameRecord *exit);
+
+// Moves to the method that the current one is inlined in, or to the calling compiled frame. False, likewise, at the
+// end.
+MUST_CHECK bool compiled_frames_next(FrameWalker *walker);
+
+void compiled_frames_visit_refs(FrameRecord *exit, RefVisitor visit, void *context);

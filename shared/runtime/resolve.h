@@ -1,0 +1,27 @@
+// Resolution of constant-pool entries (JVMS 5.4.3), with access checks and loader constraints. Each returns NULL
+// with an exception pending when it fails, fails the same way ever after, and may collect. None initializes a class.
+//
+// from->resolved[index] keeps a success: the Class, Field or Method; or for a string, method type, method handle or
+// dynamic constant a Handle to the object (boxed, if it is a primitive).
+#pragma once
+
+#include "runtime/thread.h"
+
+// What the entry has resolved to, or NULL if it has not. Never collects.
+static inline void *resolved_entry(const Class *from, uint32_t index) {
+    void **resolved = LOAD_ACQUIRE(&from->resolved);
+    return resolved ? LOAD_ACQUIRE(&resolved[index]) : NULL;
+}
+
+Class *resolve_class(Thread *t, Class *from, uint32_t index);
+Field *resolve_field(Thread *t, Class *from, uint32_t index);
+
+// For a signature-polymorphic method: the Method for its erased descriptor if it is one of the VM's linkers, else the
+// declared one, for which method_needs_call_site holds. Also resolves the entry's class.
+Method *resolve_method(Thread *t, Class *from, uint32_t index);
+
+// STRING, METHOD_TYPE, METHOD_HANDLE and DYNAMIC entries. The last three run Java code.
+Handle resolve_object(Thread *t, Class *from, uint32_t index);
+
+// The method that invokespecial runs for entry `index`, which has resolved to `resolved` (JVMS 6.5). Never collects.
+Method *resolve_special_target(const Class *from, uint32_t index, Method *resolved);

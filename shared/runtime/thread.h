@@ -1,0 +1,79 @@
+// Threads, their handles, and safepoints.
+//
+// A thread is either running (Java code or the VM's: it may touch the heap, and polls often) or safe (native code or
+// blocked: it touches no object, and the collector does not wait for it). A function that takes a Thread is called
+// by that thread in the running state. "May collect" in a contract also means "may block and may run Java code".
+#pragma once
+
+#include "heap/heap.h"
+#include "runtime/value.h"
+
+typedef struct FrameRecord FrameRecord;
+
+typedef struct Thread {
+    const void *jni_functions;  // First, so that a JNIEnv * is a Thread *.
+
+    // A method entry or loop that finds the stack pointer below this calls thread_poll. It is `stack_end`, or
+    // UINTPTR_MAX while another thread wants this one's attention: one comparison serves both.
+    uintptr_t stack_limit;
+    Tlab tlab;
+    FrameRecord *top_frame;  // See runtime/frame.h.
+    Ref exception;           // The pending exception, or 0.
+    Ref object;              // Its java.lang.Thread, or 0.
+    uint32_t thin_lock;      // The status word of an object of age 0 that this thread has locked once.
+    uint32_t state;
+
+    uintptr_t stack_end;  // Below this, StackOverflowError; a reserve for the VM and native code lies beyond.
+    Ref *handle_top, *handle_base, *handle_limit;
+
+    void *jni;  // The jni floor's state for this thread, or NULL.
+    struct Thread *next;
+} Thread;
+
+// The calling thread, or NULL if it is not attached.
+extern _Thread_local Thread *current_thread;
+
+// Stops at a safepoint if one is wanted, and delivers an exception from Thread.stop; throws StackOverflowError if the
+// stack is past its end. Returns false with an exception pending. May collect.
+MUST_CHECK bool thread_poll_slow(Thread *t);
+MUST_CHECK static inline bool thread_poll(Thread *t) {
+    return LIKELY((uintptr_t)__builtin_frame_address(0) >= __atomic_load_n(&t->stack_limit, __ATOMIC_RELAXED)) ||
+           thread_poll_slow(t);
+}
+
+// From running to safe, and back. Coming back waits for the end of a safepoint, so it may collect.
+void thread_enter_safe(Thread *t);
+void thread_leave_safe(Thread *t);
+
+// Stops all other threads, runs `operation`, and lets them go on. May collect before `operation` starts; a call from
+// inside an operation just runs it.
+void safepoint_run(Thread *t, void (*operation)(Thread *t, void *context), void *context);
+
+// All attached threads, linked by `next`. Inside a safepoint operation only.
+Thread *threads_first(void);
+
+// Runs `body` on a new pthread that is attached, running, has no java.lang.Thread and never keeps the VM alive.
+// Returns false if the system refuses.
+MUST_CHECK bool thread_start_internal(const char *name, void (*body)(Thread *t, void *context), void *context);
+
+// A root until the enclosing HANDLE_SCOPE ends. A JNI local reference is one of these. Never collects.
+static inline Handle handle_new(Thread *t, Ref ref) {
+    if (UNLIKELY(t->handle_top == t->handle_limit)) fatal("too many local references");
+    *t->handle_top = ref;
+    return t->handle_top++;
+}
+
+typedef struct HandleScope {
+    Thread *thread;
+    Ref *top;
+} HandleScope;
+
+static inline void handle_scope_end(HandleScope *scope) { scope->thread->handle_top = scope->top; }
+#define HANDLE_SCOPE(t) HandleScope handle_scope __attribute__((cleanup(handle_scope_end))) = {t, (t)->handle_top}
+
+// A root that lasts until it is freed; a weak one is cleared when its object dies. Any thread; never collects.
+Handle global_handle_new(Ref ref);
+Handle weak_handle_new(Ref ref);
+void global_handle_free(Handle handle);  // Either kind.
+bool handle_is_global(const Ref *handle);
+bool handle_is_weak(const Ref *handle);

@@ -1,0 +1,35 @@
+// All that the runtime asks of the floors above it, which define these functions.
+#pragma once
+
+#include "method_area/loader.h"
+#include "runtime/thread.h"
+
+// interpreter: runs any method that has no machine code (native, abstract and linker methods too), as call_method does.
+Value interpreter_call(Thread *t, Method *method, const Slot *arguments);
+
+// compiler: runs `method` through its entry, as call_method does.
+Value compiled_call(Thread *t, Method *method, const Slot *arguments);
+
+// compiler: `method->overridden` has just been set, and it has dependents. Invalidates them, in every thread's frames
+// too, before returning. May collect.
+void compiler_method_overridden(Thread *t, Method *method);
+
+// jni: binds a native method if need be and runs it, as call_method does; locks if it is synchronized.
+Value native_call(Thread *t, Method *method, const Slot *arguments);
+
+// jni: verifies a class file older than version 50 with the JDK's libverify. False with an exception pending.
+MUST_CHECK bool native_verify_old_class(Thread *t, Class *klass);
+
+// layer: offered every load before `loader` is asked (before the boot loader searches, or loadClass is called), and
+// every findLoadedClass that finds nothing. Returns a class that is now loaded, or NULL, with or without an exception
+// pending. With nothing pending the load goes on as usual. May collect, but never does for the boot loader.
+Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name);
+
+// layer: offered every definition of a class whose name is CLASS_CACHED in its loader's table. Returns `cached`, now
+// loaded, if the definition is the predicted one. Otherwise it removes the name and returns NULL; unless an exception
+// is pending, the definition then goes on as usual. May collect, but never does for the boot loader.
+struct ClassDefinition;
+Class *layer_define_class(Thread *t, Class *cached, const struct ClassDefinition *definition);
+
+// layer: claims a CLASS_CACHED class that the VM generated, for class_demand. False with an exception pending.
+MUST_CHECK bool layer_claim_generated(Thread *t, Class *cached);
