@@ -24,3 +24,11 @@ Bytes heap_pinned_space(void);
 // Zeroed memory in the old generation, for mirrors. Never collects, and may pass the limit at which others would;
 // returns NULL only when the heap is truly full. The caller writes the header before the next safepoint.
 MUST_CHECK void *heap_allocate_tenured(size_t size);
+
+// For Runtime and java.lang.management. The figures may be a little stale unless the caller is at a safepoint.
+typedef struct HeapUsage {
+    size_t used, committed, limit;
+    uint64_t young_collections, full_collections;
+    int64_t young_nanos, full_nanos;
+} HeapUsage;
+HeapUsage heap_usage(void);

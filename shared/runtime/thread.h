@@ -28,10 +28,30 @@ typedef struct Thread {
 
     void *jni;  // The jni floor's state for this thread, or NULL.
     struct Thread *next;
+
+    uintptr_t stack_start;    // Its highest address.
+    uint32_t critical_depth;  // Open JNI critical sections.
+    bool reserve_borrowed;
 } Thread;
 
 // The calling thread, or NULL if it is not attached.
 extern _Thread_local Thread *current_thread;
+
+// Makes the calling pthread, which is not attached, a running Thread without a java.lang.Thread (for which see
+// runtime/java_thread.h). Returns NULL if there are too many threads. It may use as much stack as -Xss allows and the
+// pthread has. The process's first thread will do: its stack grows on demand, up to RLIMIT_STACK.
+MUST_CHECK Thread *thread_attach(void);
+
+// Frees `t`, which has no Java frames.
+void thread_detach(Thread *t);
+
+// The size of a pthread's stack for a Java thread that asks for `java_bytes` (0 for -Xss), the reserve included.
+size_t thread_stack_bytes(size_t java_bytes);
+
+// Lets the thread run Java code on part of its stack's reserve, to make a StackOverflowError. Returns false if it is
+// doing so already: then nothing is to be given back, and the caller needs an error that was made beforehand.
+MUST_CHECK bool thread_borrow_stack(Thread *t);
+void thread_return_stack(Thread *t);
 
 // Stops at a safepoint if one is wanted, and delivers an exception from Thread.stop; throws StackOverflowError if the
 // stack is past its end. Returns false with an exception pending. May collect.
@@ -44,6 +64,11 @@ MUST_CHECK static inline bool thread_poll(Thread *t) {
 // From running to safe, and back. Coming back waits for the end of a safepoint, so it may collect.
 void thread_enter_safe(Thread *t);
 void thread_leave_safe(Thread *t);
+
+// Between these two, which nest, no object moves, even while the thread is in native code: safepoints wait for it.
+// Both are called in the running state and never collect.
+static inline void thread_enter_critical(Thread *t) { t->critical_depth++; }
+static inline void thread_leave_critical(Thread *t) { t->critical_depth -= t->critical_depth != 0; }
 
 // Stops all other threads, runs `operation`, and lets them go on. May collect before `operation` starts; a call from
 // inside an operation just runs it.

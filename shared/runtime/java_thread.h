@@ -1,0 +1,26 @@
+// The life of a java.lang.Thread, and its tie to a Thread. Unless they say otherwise, these may collect, and return
+// false with an exception pending when they fail.
+#pragma once
+
+#include "runtime/thread.h"
+
+// Gives `t` a new, live java.lang.Thread in `group` (a ThreadGroup), with a name in modified UTF-8 or NULL for
+// "Thread-N". Initializes the class Thread if need be. Serves for the main thread and for AttachCurrentThread.
+MUST_CHECK bool java_thread_attach(Thread *t, Ref group, const char *name, bool daemon);
+
+// Ends the java.lang.Thread of `t`: hands a pending exception to the uncaught-exception handler, runs Thread.exit and
+// wakes those who join it. `t` stays attached and may get another, as the main thread does for DestroyJavaVM.
+void java_thread_end(Thread *t);
+
+// Returns when no live thread but `t` is left that is not a daemon.
+void java_threads_await(Thread *t);
+
+// Thread.start0.
+MUST_CHECK bool java_thread_start(Thread *t, Ref thread);
+
+// The Thread behind a java.lang.Thread. NULL unless it is alive, and for a service thread that has had no work yet
+// and so has no frames. Inside a safepoint operation only.
+Thread *java_thread_peer(Ref thread);
+
+// A Thread[] of all that are alive, or 0.
+MUST_CHECK Ref java_threads_all(Thread *t);
