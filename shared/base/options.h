@@ -38,7 +38,10 @@ typedef struct Options {
     ShareMode share;
     VerifyMode verify;
     bool verbose_class;
-    bool building_layer;  // This process is the builder: no background compiler, and application code never runs.
+    bool enable_preview;
+    bool reduce_signals;       // -Xrs: INT, TERM and HUP keep their default effect.
+    bool terse_null_pointers;  // -XX:-ShowCodeDetailsInExceptionMessages
+    bool building_layer;       // This process is the builder: no background compiler, and application code never runs.
 
     // Stress modes and dumps: -XX:StressGC=N, -XX:+VerifyHeap, -XX:StressDeopt=N and so on.
     uint32_t stress_gc;          // Collect at every Nth allocation; 0 for never.

@@ -1,0 +1,228 @@
+#include "client/launcher/vm_options.h"
+
+#include "client/launcher/command_line.h"
+#include "client/launcher/files.h"
+#include "client/launcher/words.h"
+#include <ctype.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Arena *const arena = &command_line_arena;
+
+void vm_option_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    launcher_fail("\nError: Could not create the Java Virtual Machine.\n"
+                  "Error: A fatal exception has occurred. Program will exit.");
+}
+
+static _Noreturn void initialization_fail(const char *why) {
+    printf("Error occurred during initialization of VM\n%s\n", why);
+    exit(1);
+}
+
+static void warn(const char *message) { fprintf(stderr, "Carafe warning: %s\n", message); }
+
+bool size_parse(const char *text, size_t *size) {
+    if (!isdigit((uint8_t)*text)) return false;
+    char *unit;
+    errno = 0;
+    size_t number = strtoull(text, &unit, text[0] == '0' && tolower(text[1]) == 'x' ? 16 : 10);
+    static const char units[] = "kmgt";
+    const char *known = *unit ? strchr(units, tolower(*unit)) : NULL;
+    if (errno || (*unit && (!known || unit[1]))) return false;
+    return !__builtin_mul_overflow(number, (size_t)1 << (known ? 10 * (known - units + 1) : 0), size);
+}
+
+void vm_property_set(const char *name, const char *value) {
+    VECTOR_PUSH(arena, &options.properties, (Property){name, value});
+}
+
+static bool apply_property(const char *word) {
+    const char *definition = text_after(word, "-D");
+    if (!definition) return false;
+    const char *end = strchrnul(definition, '=');
+    const char *name = arena_format(arena, "%.*s", (int)(end - definition), definition);
+    const char *value = *end ? end + 1 : "";
+    if (strcmp(name, "java.class.path") == 0) {
+        options.class_path = value;
+    } else {
+        vm_property_set(name, value);
+    }
+    return true;
+}
+
+// The module system reads its options from properties, numbered from 0 where an option may be repeated.
+static bool apply_module_option(const char *word) {
+    static const struct {
+        char option[24], property[24];
+        bool repeats;
+    } rows[] = {
+        {"--add-reads=", "addreads", true},       {"--add-exports=", "addexports", true},
+        {"--add-opens=", "addopens", true},       {"--add-modules=", "addmods", true},
+        {"--patch-module=", "patch", true},       {"--enable-native-access=", "enable.native.access", true},
+        {"--module-path=", "path", false},        {"--upgrade-module-path=", "upgrade.path", false},
+        {"--limit-modules=", "limitmods", false},
+    };
+    static uint32_t uses[COUNT_OF(rows)];
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *value = text_after(word, rows[i].option);
+        if (!value) continue;
+        const char *name = arena_format(arena, "jdk.module.%s", rows[i].property);
+        vm_property_set(rows[i].repeats ? arena_format(arena, "%s.%u", name, uses[i]++) : name, value);
+        return true;
+    }
+    return false;
+}
+
+static bool apply_assertions(const char *word) {
+    bool enabled = word[1] == 'e';
+    if (text_is_one_of(word, "-esa -enablesystemassertions -dsa -disablesystemassertions")) {
+        options.system_assertions = enabled;
+        return true;
+    }
+    const char *colon = strchrnul(word, ':');
+    const char *option = arena_format(arena, "%.*s", (int)(colon - word), word);
+    if (!text_is_one_of(option, "-ea -enableassertions -da -disableassertions")) return false;
+    const char *name = *colon ? colon + 1 : colon;
+    size_t length = strlen(name);
+    bool is_package = length >= 3 && strcmp(name + length - 3, "...") == 0;
+    if (is_package) name = arena_format(arena, "%.*s", (int)length - 3, name);
+    if (length) {
+        VECTOR_PUSH(arena, &options.assertion_rules, (AssertionRule){name, is_package, enabled});
+    } else {
+        options.user_assertions = enabled;
+    }
+    return true;
+}
+
+static bool apply_size(const char *word) {
+    const struct {
+        const char *option, *meaning;
+        size_t *size, least, most;
+    } rows[] = {
+        {"-Xms", "initial heap size", &options.heap_initial, 0, SIZE_MAX},
+        {"-Xmx", "maximum heap size", &options.heap_max, 1, SIZE_MAX},
+        {"-Xmn", "initial young generation size", &options.young_size, 1, SIZE_MAX},
+        {"-Xss", "thread stack size", &options.stack_size, 0, GIB},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *value = text_after(word, rows[i].option);
+        if (!value) continue;
+        if (!size_parse(value, rows[i].size) || *rows[i].size < rows[i].least || *rows[i].size > rows[i].most)
+            vm_option_fail("Invalid %s: %s", rows[i].meaning, word);
+        return true;
+    }
+    return false;
+}
+
+static bool apply_mode(const char *word) {
+    if (text_is_one_of(word, "-Xint -Xcomp -Xmixed")) {
+        options.execution = word[2] == 'i' ? EXECUTE_INTERPRETED : word[2] == 'c' ? EXECUTE_COMPILED : EXECUTE_MIXED;
+    } else if (text_is_one_of(word, "-Xshare:off -Xshare:on -Xshare:auto")) {
+        options.share = strstr(word, ":off") ? SHARE_OFF : strstr(word, ":on") ? SHARE_ON : SHARE_AUTO;
+    } else if (text_is_one_of(word, "-Xverify -Xverify:all -verify -Xfuture")) {
+        options.verify = VERIFY_ALL;
+    } else if (text_is_one_of(word, "-Xverify:remote -verifyremote")) {
+        options.verify = VERIFY_REMOTE;
+    } else if (text_is_one_of(word, "-Xverify:none -noverify")) {
+        warn("-Xverify:none and -noverify are deprecated");
+        options.verify = VERIFY_NONE;
+    } else if (text_is_one_of(word, "-verbose -verbose:class")) {
+        options.verbose_class = true;
+    } else if (strcmp(word, "--enable-preview") == 0) {
+        options.enable_preview = true;
+    } else if (strcmp(word, "-Xrs") == 0) {
+        options.reduce_signals = true;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool apply_boot_class_path(const char *word) {
+    const char *more = text_after(word, "-Xbootclasspath/a:");
+    if (more) {
+        const char *before = options.boot_class_path;
+        options.boot_class_path = before ? arena_format(arena, "%s:%s", before, more) : more;
+    } else if (text_after(word, "-Xbootclasspath:") || text_after(word, "-Xbootclasspath/p:")) {
+        vm_option_fail("%.*s is no longer a supported option.", (int)strcspn(word, ":"), word);
+    }
+    return more;
+}
+
+// Options that tune or log parts of HotSpot that Carafe does not have.
+static bool is_without_effect(const char *word) {
+    return text_is_one_of(word, "-Xbatch -Xnoclassgc -noclassgc -Xcheck:jni -Xdebug -Xnoagent -Xlog -verbosegc "
+                                "-verbose:gc -verbose:jni -verbose:module") ||
+           text_after(word, "-Xlog:") || text_after(word, "-Xloggc:") || text_after(word, "-Xmaxf") ||
+           text_after(word, "-Xminf") || text_after(word, "-Xmaxjitcodesize") || text_after(word, "--illegal-access=");
+}
+
+static bool is_agent(const char *word) {
+    return text_after(word, "-javaagent:") || text_after(word, "-agentlib:") || text_after(word, "-agentpath:") ||
+           text_after(word, "-Xrun");
+}
+
+static void apply_word(const char *word, bool ignore_unknown) {
+    if (is_agent(word)) vm_option_fail("Carafe does not support agents or debuggers: %s", word);
+    const char *flag = text_after(word, "-XX:");
+    if (flag) {
+        if (!vm_flag_apply(flag) && !ignore_unknown)
+            vm_option_fail("Unrecognized VM option '%s'", flag + (*flag == '+' || *flag == '-'));
+    } else if (!(apply_property(word) || apply_size(word) || apply_mode(word) || apply_module_option(word) ||
+                 apply_assertions(word) || apply_boot_class_path(word) || is_without_effect(word) || ignore_unknown)) {
+        vm_option_fail("Unrecognized option: %s", word);
+    }
+}
+
+static void add_argument(const char *word) {
+    const char *path = text_after(word, "-XX:VMOptionsFile=");
+    if (!path) {
+        VECTOR_PUSH(arena, &options.vm_arguments, word);
+        return;
+    }
+    const char *text = (const char *)file_read(arena, path).data;
+    if (!text) vm_option_fail("Could not open options file '%s'", path);
+    if (!words_of_variable(arena, text, &options.vm_arguments)) vm_option_fail("Unmatched quote in %s", path);
+}
+
+static void add_variable(const char *name) {
+    const char *text = getenv(name);
+    if (!text) return;
+    fprintf(stderr, "Picked up %s: %s\n", name, text);
+    TextList words = {0};
+    if (!words_of_variable(arena, text, &words)) vm_option_fail("Unmatched quote in %s", name);
+    VECTOR_EACH (word, &words) add_argument(*word);
+}
+
+static void check_sizes(void) {
+    enum { LEAST_STACK_KIB = 136 };
+    if (options.heap_max && options.heap_max < 2 * MIB) initialization_fail("Too small maximum heap");
+    if (options.heap_max && options.heap_initial > options.heap_max)
+        initialization_fail("Initial heap size set to a larger value than the maximum heap size");
+    if (options.stack_size && options.stack_size < LEAST_STACK_KIB * KIB)
+        vm_option_fail("\nThe Java thread stack size specified is too small. Specify at least %dk", LEAST_STACK_KIB);
+}
+
+void vm_options_apply(TextList words) {
+    add_variable("JAVA_TOOL_OPTIONS");
+    const char *launcher_class_path = options.class_path;
+    uint32_t from_variable = options.vm_arguments.count;
+    VECTOR_EACH (word, &words) add_argument(*word);
+    add_variable("_JAVA_OPTIONS");
+
+    bool ignore_unknown = false;
+    VECTOR_EACH (word, &options.vm_arguments) ignore_unknown |= strcmp(*word, "-XX:+IgnoreUnrecognizedVMOptions") == 0;
+    for (uint32_t i = 0; i < options.vm_arguments.count; i++) {
+        apply_word(options.vm_arguments.items[i], ignore_unknown);
+        if (i < from_variable && launcher_class_path) options.class_path = launcher_class_path;
+    }
+    if (!options.class_path) options.class_path = "";
+    check_sizes();
+}
