@@ -26,6 +26,21 @@ enum {
     ACC_MODULE = 0x8000,
 };
 
+// Major versions at which the rules change.
+enum {
+    JAVA_1 = 45,
+    JAVA_1_4 = 48,
+    JAVA_5 = 49,
+    JAVA_6 = 50,
+    JAVA_7 = 51,
+    JAVA_8 = 52,
+    JAVA_9 = 53,
+    JAVA_11 = 55,
+    JAVA_12 = 56,
+    JAVA_16 = 60,
+    JAVA_17 = 61,
+};
+
 typedef enum ConstantTag {
     CONSTANT_NONE = 0,  // Index 0, and the entry after a long or double.
     CONSTANT_UTF8 = 1,
@@ -147,12 +162,29 @@ typedef struct ParseOptions {
 MUST_CHECK const ClassFile *classfile_parse(Arena *arena, Bytes bytes, const ParseOptions *how, ClassError *error);
 
 // The body of the first attribute called `name` in a list of `file` (which may be NULL), without its 6-byte header.
-// An attribute that is present and empty has `data` set.
+// An attribute that is present and empty has `data` set; one that the file's version does not know counts as absent.
+// Lengths and indexes can be trusted, but for those inside annotations and StackMapTable, and MethodParameters' names.
 Attribute attribute_find(const ClassFile *file, const uint8_t *attributes, const Symbol *name);
+
+// Visits a list's attributes, of which several may have one name:
+//   for (AttributeCursor each = attributes_of(list); attributes_next(file, &each);) use(each.name, each.body);
+// Unlike attribute_find, it also yields those that the file's version does not know, which nothing has checked.
+typedef struct AttributeCursor {
+    const Symbol *name;
+    Attribute body;
+    uint32_t remaining;
+} AttributeCursor;
+
+AttributeCursor attributes_of(const uint8_t *attributes);
+bool attributes_next(const ClassFile *file, AttributeCursor *cursor);
 
 // The source line of `bci`, or -1.
 int32_t classfile_line_number(const ClassFile *file, const MethodInfo *method, uint32_t bci);
 
+// The tag at any index: CONSTANT_NONE outside the pool.
+static inline ConstantTag constant_tag(const ClassFile *file, uint32_t index) {
+    return index < file->constant_count ? (ConstantTag)file->tags[index] : CONSTANT_NONE;
+}
 static inline const Symbol *constant_symbol(const ClassFile *file, uint32_t index) {
     return file->constants[index].symbol;
 }
@@ -165,3 +197,4 @@ static inline const Symbol *constant_member_descriptor(const ClassFile *file, ui
 
 static inline uint16_t read_u16(const uint8_t *at) { return (uint16_t)(at[0] << 8 | at[1]); }
 static inline uint32_t read_u32(const uint8_t *at) { return (uint32_t)read_u16(at) << 16 | read_u16(at + 2); }
+static inline uint64_t read_u64(const uint8_t *at) { return (uint64_t)read_u32(at) << 32 | read_u32(at + 4); }
