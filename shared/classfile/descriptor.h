@@ -21,6 +21,9 @@ static inline BasicType type_of_descriptor(const char *descriptor) {
     return *descriptor == '[' ? TYPE_REFERENCE : (BasicType)*descriptor;
 }
 
+// The element type that the operand of newarray, 4 to 11, stands for.
+static inline BasicType type_of_array_code(uint8_t code) { return (BasicType) "ZCFDBSIJ"[code - 4]; }
+
 // Local-variable slots that a value takes.
 static inline uint32_t type_slots(BasicType type) {
     return type == TYPE_VOID ? 0 : type == TYPE_LONG || type == TYPE_DOUBLE ? 2 : 1;

@@ -25,3 +25,12 @@ Handle resolve_object(Thread *t, Class *from, uint32_t index);
 
 // The method that invokespecial runs for entry `index`, which has resolved to `resolved` (JVMS 6.5). Never collects.
 Method *resolve_special_target(const Class *from, uint32_t index, Method *resolved);
+
+// Whether `method` may assign `field`: a final one only in its own class, and from version 53 on in its initializers.
+static inline bool method_may_write(const Method *method, const Field *field) {
+    if (!(field->access & ACC_FINAL)) return true;
+    if (method->holder != field->holder) return false;
+    bool is_initializer = method->name->text[0] == '<' && !((method->access ^ field->access) & ACC_STATIC);
+    return is_initializer || method->holder->file->major_version < 53;
+}
+void throw_unrunnable_method(Thread *t, Method *method, Ref receiver);
