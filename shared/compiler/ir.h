@@ -84,9 +84,13 @@ enum {
 
     // The rest say what is known of a node's value, for the optimizer.
     NODE_NOT_NULL = 1 << 3,
-    NODE_EXACT = 1 << 4,      // If not null, its class is `bound` itself.
-    NODE_IMMUTABLE = 1 << 5,  // A load from a place that never changes.
-    NODE_ORDERED = 1 << 6,    // A load or store that may touch any place, and is never merged or removed.
+    NODE_EXACT = 1 << 4,            // If not null, its class is `bound` itself.
+    NODE_IMMUTABLE = 1 << 5,        // A load from a place that never changes.
+    NODE_ORDERED = 1 << 6,          // A load or store that may touch any place, and is never merged with another.
+    NODE_STABLE = 1 << 7,           // A load from a place that never changes once it is not zero.
+    NODE_STABLE_ELEMENTS = 1 << 8,  // An array whose elements are such places.
+    NODE_ASCENDS = 1 << 9,          // A loop's phi that is never below its first value.
+    NODE_DESCENDS = 1 << 10,        // One that is never above it.
 };
 
 typedef struct Node Node;
@@ -138,7 +142,9 @@ struct Node {
         Class *bound;           // Of a REF: a class (never an interface) that it is null or an instance of, or NULL.
     };
     const void *location;  // Of a load or store: accesses with different locations never overlap.
-    Node *replacement;     // What stands for it from now on, while a pass is under way.
+    Handle object;  // Of a REF that is no constant but always gives one object: that object, while the graph is made.
+    struct Fact *facts;  // See compiler/simplify/simplifier.h.
+    Node *replacement;   // What stands for it from now on, while a pass is under way.
 };
 
 typedef VECTOR(Block *) BlockList;
@@ -152,9 +158,11 @@ struct Block {
     Block *outer_loop;  // Of a header: the next header outwards, or NULL.
     uint32_t dominator_depth;
     uint32_t loop_depth;
-    float frequency;  // An estimate of how often it runs for each entry to the graph.
+    float frequency;    // An estimate of how often it runs for each entry to the graph.
+    float probability;  // If its predecessor has several successors: that this is the one taken.
+    uint32_t loop_end;  // Of a header: the id of the first block after its loop.
     bool is_loop_header;
-    bool cold;                // Expected never to run. Cold blocks are laid out last.
+    bool cold;                // Expected never to run.
     uint32_t mark;            // Scratch for the pass under way.
     FrameState *entry_state;  // Of a loop header, for the optimizer.
 };
@@ -162,9 +170,9 @@ struct Block {
 enum { NO_OSR = -1 };
 
 // A finished graph has these properties:
-// - Every block is reachable, and comes after its dominator in `blocks`, which is the order to emit them in. The hot
-//   blocks of a loop are contiguous, but its cold ones are not, and a loop may have several entries: so liveness must
-//   be iterated to a fixed point.
+// - Every block is reachable, and `blocks` is in reverse post-order with each loop contiguous. Where it can be, a block
+//   is followed by its likeliest successor. Cold blocks are in their place in that order: the back end moves them away.
+// - A loop is entered only at its header, whose predecessor 0 is the way in and 1 the only way back.
 // - No edge goes from a block with several successors to one with several predecessors. Many of the blocks that
 //   this takes hold only a JUMP.
 // - Nodes run in their order: the back end moves no load or store past another, and puts no safepoint between a STORE
