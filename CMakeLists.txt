@@ -24,7 +24,15 @@ if(CARAFE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 include_directories(${CMAKE_SOURCE_DIR}/shared ${CMAKE_SOURCE_DIR})
-include_directories(SYSTEM ${CARAFE_JDK}/include ${CARAFE_JDK}/include/linux)
+include_directories(SYSTEM ${CMAKE_BINARY_DIR} ${CARAFE_JDK}/include ${CARAFE_JDK}/include/linux)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+find_library(PROTOBUF_C libprotobuf-c.a REQUIRED)  # Static, to spare every job the loading of a library.
+include(cmake/generated.cmake)
 
 # Sets `variable` to the sources in the given folders and below.
 function(carafe_sources variable)
@@ -36,9 +44,14 @@ endfunction()
 carafe_sources(base_sources shared/base)
 add_library(carafe_base OBJECT ${base_sources})
 
+carafe_sources(wire_sources shared/wire)
+add_library(carafe_wire STATIC ${wire_sources} ${generated_sources})
+target_link_libraries(carafe_wire PUBLIC ${PROTOBUF_C})
+
 carafe_sources(vm_sources shared/classfile shared/verifier shared/method_area shared/heap shared/runtime
                shared/interpreter shared/compiler shared/jni shared/jdk shared/layer shared/diagnostics)
 add_library(carafe_vm OBJECT ${vm_sources})
+target_link_libraries(carafe_vm PUBLIC carafe_wire)
 
 # Links the whole VM into `target`, which then passes for the libjvm.so that the JDK's libraries need. Every such
 # program gets the same objects in the same order, and so agrees on the layout of the LAYERED globals.
@@ -51,3 +64,12 @@ endfunction()
 carafe_sources(launcher_sources client/launcher)
 add_executable(carafe ${launcher_sources})
 carafe_link_vm(carafe)
+
+carafe_sources(builder_sources builder)
+if(builder_sources)
+  add_executable(carafe-builder ${builder_sources})
+  carafe_link_vm(carafe-builder)
+  target_link_libraries(carafe-builder PRIVATE PkgConfig::libzip)
+endif()
+
+add_subdirectory(tests EXCLUDE_FROM_ALL)
