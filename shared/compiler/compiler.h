@@ -1,11 +1,15 @@
 // The compiler, as the VM and the builder see it.
 #pragma once
 
+#include "method_area/code.h"
 #include "runtime/thread.h"
 
 // Installs the stubs and the runtime table, and sets the interpreter's heat limit from `options`. Cheap: the
 // background thread starts when a method first gets hot. Call before any Java code runs.
 void compiler_start(void);
+
+// The optional instructions that compiled code may use on this machine, as bits. Shared code needs an equal value.
+uint64_t compiler_cpu_features(void);
 
 typedef enum CodeUse {
     // Private to this job. May fold whatever this process has resolved and initialized, and trap on paths never taken.

@@ -1,6 +1,8 @@
 #include "compiler/runtime_calls.h"
 
+#include "compiler/deoptimize.h"
 #include "runtime/allocate.h"
+#include "runtime/exception.h"
 #include "runtime/loading.h"
 #include "runtime/monitor.h"
 #include <math.h>
@@ -11,8 +13,11 @@ const RuntimeCallInfo runtime_call_info[RUNTIME_CALL_COUNT] = {
 #undef RUNTIME_CALL
 };
 
-static int32_t is_subtype(UNUSED Thread *t, const Class *klass, const Class *super) {
-    return class_is_subtype(klass, super);
+static void throw_not_implemented(Thread *t, Ref receiver, const Class *interface) {
+    SCRATCH_ARENA(arena);
+    exception_throw(t, "java/lang/IncompatibleClassChangeError",
+                    "Class %s does not implement the requested interface %s",
+                    class_external_name(&arena, object_class(receiver)), class_external_name(&arena, interface));
 }
 
 void runtime_calls_fill(uintptr_t *table) {

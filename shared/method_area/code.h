@@ -17,6 +17,7 @@ struct Code {
     const uint8_t *start;
     const CodeSafepoint *safepoints;  // By offset.
     const uint8_t *maps;
+    const Narrow *inlined;  // The Methods whose bytecode it holds, `method` included; then 0.
     uint32_t size;
     uint32_t safepoint_count;
     uint32_t frame_size;  // Bytes between the frame pointer and the stack pointer.

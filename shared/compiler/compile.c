@@ -1,0 +1,38 @@
+#include "compiler/compile.h"
+
+#include "base/options.h"
+#include "compiler/install.h"
+#include "compiler/log.h"
+
+// The bits of Method.compile_state.
+enum { DECLINED = 1 << 0, LOOPS_DECLINED = 1 << 1 };
+
+// A method that has proved this many compilations wrong stays interpreted.
+enum { MOST_WRONG_GUESSES = 100 };
+
+static uint8_t declined_bit(int32_t entry_bci) { return entry_bci == CODE_METHOD_ENTRY ? DECLINED : LOOPS_DECLINED; }
+
+bool compile_is_worth_asking(const Method *method, int32_t entry_bci) {
+    return !(method->compile_state & declined_bit(entry_bci)) && method->deopt_count < MOST_WRONG_GUESSES;
+}
+
+static bool decline(Method *method, int32_t entry_bci, const char *why) {
+    __atomic_fetch_or(&method->compile_state, declined_bit(entry_bci), __ATOMIC_RELAXED);
+    if (why) log_declined(method, why);
+    return false;
+}
+
+static bool compile(UNUSED Thread *t, Method *method, UNUSED CodeUse use, int32_t entry_bci) {
+    if (!method->info || !method->info->code) return decline(method, entry_bci, NULL);
+    if (options.compile_only && !method_matches(method, options.compile_only)) return decline(method, entry_bci, NULL);
+    return decline(method, entry_bci, "no code generator");
+}
+
+void compile_for_job(Thread *t, Method *method, int32_t entry_bci) {
+    bool has_code = entry_bci == CODE_METHOD_ENTRY ? LOAD_ACQUIRE(&method->code) : code_for_loop(method, entry_bci);
+    if (!has_code && compile_is_worth_asking(method, entry_bci)) compile(t, method, CODE_FOR_JOB, entry_bci);
+}
+
+bool compiler_compile(Thread *t, Method *method, CodeUse use) { return compile(t, method, use, CODE_METHOD_ENTRY); }
+
+void compiler_freeze(void) { code_freeze(); }

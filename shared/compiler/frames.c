@@ -1,0 +1,83 @@
+#include "compiler/frames.h"
+
+#include "runtime/compiled_frame.h"
+
+static Narrow *saved_return_address(const CompiledCursor *cursor) {
+    return (Narrow *)((uint8_t *)cursor->frame_pointer + FRAME_RETURN_ADDRESS_OFFSET);
+}
+
+bool cursor_is_marked(const CompiledCursor *cursor) {
+    return *cursor->return_address == stub_address(STUB_DEOPTIMIZE_LAZILY);
+}
+
+static uintptr_t true_return_address(const CompiledCursor *cursor) {
+    return cursor_is_marked(cursor) ? *saved_return_address(cursor) : *cursor->return_address;
+}
+
+void cursor_mark_for_deoptimization(const CompiledCursor *cursor) {
+    *saved_return_address(cursor) = (Narrow)true_return_address(cursor);
+    *cursor->return_address = stub_address(STUB_DEOPTIMIZE_LAZILY);
+}
+
+// `link` is where a callee has saved the frame pointer, with the return address after it.
+static bool cursor_follow(CompiledCursor *cursor, uintptr_t *link, uint64_t *registers) {
+    const Code *callee = cursor->code;
+    *cursor = (CompiledCursor){.frame_pointer = (uintptr_t *)link[0], .return_address = &link[1]};
+    cursor->registers = registers;
+    uintptr_t pc = true_return_address(cursor);
+    if (pc == stub_address(STUB_ENTER_RETURN)) return false;
+    // A call may be the last instruction, so its return address can lie just past the code.
+    cursor->code = callee && pc - 1 - (uintptr_t)callee->start < callee->size ? callee : code_at(pc - 1);
+    CHECK(cursor->code);
+    return true;
+}
+
+bool cursor_first(CompiledCursor *cursor, ExitFrame *exit) {
+    cursor->code = NULL;
+    return cursor_follow(cursor, (uintptr_t *)&exit->frame_pointer, exit->registers);
+}
+
+bool cursor_next(CompiledCursor *cursor) { return cursor_follow(cursor, cursor->frame_pointer, NULL); }
+
+Safepoint cursor_safepoint(const CompiledCursor *cursor) {
+    const uint8_t *map = safepoint_find(cursor->code, true_return_address(cursor));
+    CHECK(map);
+    return safepoint_read(map);
+}
+
+void *cursor_place(const CompiledCursor *cursor, Location location) {
+    if (!location_is_register(location)) return (uint8_t *)cursor->frame_pointer + location_offset(location);
+    ASSERT(cursor->registers);
+    return &cursor->registers[location];
+}
+
+// The cursor's `scope` is the number of the one to come.
+static bool yield_scope(FrameWalker *walker, uint32_t number) {
+    Scope scope = scope_read(walker->compiled.code, number);
+    walker->method = scope.method;
+    walker->bci = (int32_t)scope.bci;
+    walker->compiled.scope = scope.caller;
+    return true;
+}
+
+bool compiled_frames_first(FrameWalker *walker, FrameRecord *exit) {
+    CompiledCursor *cursor = &walker->compiled;
+    return cursor_first(cursor, (ExitFrame *)exit) && yield_scope(walker, cursor_safepoint(cursor).scope);
+}
+
+bool compiled_frames_next(FrameWalker *walker) {
+    CompiledCursor *cursor = &walker->compiled;
+    if (cursor->scope != NO_SCOPE) return yield_scope(walker, cursor->scope);
+    return cursor_next(cursor) && yield_scope(walker, cursor_safepoint(cursor).scope);
+}
+
+void compiled_frames_visit_refs(FrameRecord *exit, RefVisitor visit, void *context) {
+    CompiledCursor cursor;
+    for (bool found = cursor_first(&cursor, (ExitFrame *)exit); found; found = cursor_next(&cursor)) {
+        Safepoint safepoint = cursor_safepoint(&cursor);
+        for (uint32_t i = 0; i < safepoint.ref_count; i++) {
+            Ref *place = cursor_place(&cursor, safepoint_next_ref(&safepoint));
+            if (*place) visit(place, context);
+        }
+    }
+}

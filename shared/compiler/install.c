@@ -1,0 +1,121 @@
+#include "compiler/install.h"
+
+#include "base/lock.h"
+#include "compiler/compiler.h"
+#include "compiler/frames.h"
+#include "compiler/log.h"
+#include "method_area/stubs.h"
+#include "runtime/upcalls.h"
+
+// Guards Method.code, .entry and .dependents, and the two below.
+static Lock lock = LOCK_INITIALIZER;
+static VECTOR(const Code *) loop_entries;
+static Arena loop_entries_arena;
+
+// Linking sets `overridden` and then looks for dependents; this does the reverse, so one of the two sees the other.
+static bool add_dependency(const Code *code, Method *method) {
+    CodeDependent *dependent = code_allocate_data(sizeof(CodeDependent));
+    *dependent = (CodeDependent){code, method->dependents};
+    __atomic_store_n(&method->dependents, dependent, __ATOMIC_SEQ_CST);
+    return !__atomic_load_n(&method->overridden, __ATOMIC_SEQ_CST);
+}
+
+bool code_install(const Code *code, Method *const *assumed_final, uint32_t count) {
+    LOCK_SCOPE(&lock);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!add_dependency(code, assumed_final[i])) return false;
+    }
+    if (code->entry_bci == CODE_METHOD_ENTRY) {
+        STORE_RELEASE(&code->method->entry, code->start);
+        STORE_RELEASE(&code->method->code, code);
+    } else {
+        VECTOR_PUSH(&loop_entries_arena, &loop_entries, code);
+    }
+    return true;
+}
+
+const Code *code_for_loop(const Method *method, int32_t bci) {
+    LOCK_SCOPE(&lock);
+    VECTOR_EACH(entry, &loop_entries) {
+        if ((*entry)->method == method && (*entry)->entry_bci == bci) return *entry;
+    }
+    return NULL;
+}
+
+static bool remove_loop_entry(const Code *code) {
+    VECTOR_EACH(entry, &loop_entries) {
+        if (*entry != code) continue;
+        *entry = loop_entries.items[--loop_entries.count];
+        return true;
+    }
+    return false;
+}
+
+// Returns whether the code was still in use.
+static bool retire(const Code *code) {
+    Method *method = code->method;
+    LOCK_SCOPE(&lock);
+    if (method->code == code) {
+        STORE_RELEASE(&method->code, NULL);
+        STORE_RELEASE(&method->entry, STUB_INTERPRET);
+    } else if (code->entry_bci == CODE_METHOD_ENTRY || !remove_loop_entry(code)) {
+        return false;
+    }
+    log_invalidated(code);
+    return true;
+}
+
+void code_note_wrong_guess(const Code *code) {
+    if (retire(code) && code->method->deopt_count < UINT8_MAX) code->method->deopt_count++;
+}
+
+// Inside a safepoint operation.
+static void mark_frames(bool (*is_stale)(const Code *code, const void *context), const void *context) {
+    for (Thread *thread = threads_first(); thread; thread = thread->next) {
+        for (FrameRecord *record = thread->top_frame; record; record = record->older) {
+            if (record->kind != FRAME_COMPILED_EXIT) continue;
+            CompiledCursor cursor;
+            for (bool found = cursor_first(&cursor, (ExitFrame *)record); found; found = cursor_next(&cursor)) {
+                if (is_stale(cursor.code, context)) cursor_mark_for_deoptimization(&cursor);
+            }
+        }
+    }
+}
+
+static bool is_among(const Code *code, const void *dependents) {
+    for (const CodeDependent *dependent = dependents; dependent; dependent = dependent->next) {
+        if (dependent->code == code) return true;
+    }
+    return false;
+}
+
+static void invalidate_dependents(UNUSED Thread *t, void *context) {
+    Method *method = context;
+    for (const CodeDependent *dependent = method->dependents; dependent; dependent = dependent->next)
+        retire(dependent->code);
+    mark_frames(is_among, method->dependents);
+    STORE_RELEASE(&method->dependents, NULL);
+}
+
+void compiler_method_overridden(Thread *t, Method *method) { safepoint_run(t, invalidate_dependents, method); }
+
+typedef struct LayerFilter {
+    bool (*is_stale)(const Code *code);
+} LayerFilter;
+
+static bool is_stale_layer_code(const Code *code, const void *filter) {
+    return address_is_layered(code) && ((const LayerFilter *)filter)->is_stale(code);
+}
+
+static void retire_if_stale(const Code *code, void *filter) {
+    if (is_stale_layer_code(code, filter)) retire(code);
+}
+
+static void invalidate_layers(UNUSED Thread *t, void *filter) {
+    code_visit_all(retire_if_stale, filter);
+    mark_frames(is_stale_layer_code, filter);
+}
+
+void compiler_invalidate_layers(Thread *t, bool (*is_stale)(const Code *code)) {
+    safepoint_run(t, invalidate_layers, &(LayerFilter){is_stale});
+}

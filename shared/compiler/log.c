@@ -1,0 +1,54 @@
+#include "compiler/log.h"
+
+#include "base/options.h"
+#include <fnmatch.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define METHOD_FORMAT "%s.%s%s"
+#define METHOD_NAME(method) (method)->holder->name->text, (method)->name->text, (method)->descriptor->text
+
+static FILE *perf_map;
+
+bool method_matches(const Method *method, const char *pattern) {
+    AUTO_FREE char *name = text_format("%s.%s", method->holder->name->text, method->name->text);
+    return fnmatch(pattern, name, 0) == 0;
+}
+
+static void add_to_perf_map(const Code *code, UNUSED void *context) {
+    fprintf(perf_map, "%x %x " METHOD_FORMAT "\n", narrow(code->start), code->size, METHOD_NAME(code->method));
+}
+
+void log_start(void) {
+    if (!options.perf_map) return;
+    AUTO_FREE char *path = text_format("/tmp/perf-%d.map", getpid());
+    perf_map = fopen(path, "we");
+    if (!perf_map) return;
+    code_visit_all(add_to_perf_map, NULL);
+    fflush(perf_map);
+}
+
+void log_installed(const Code *code, int64_t nanos) {
+    if (perf_map) {
+        add_to_perf_map(code, NULL);
+        fflush(perf_map);
+    }
+    if (!options.print_compilation) return;
+    AUTO_FREE char *entry = code->entry_bci == CODE_METHOD_ENTRY ? NULL : text_format(" from %d", code->entry_bci);
+    fprintf(stderr, "compiled    " METHOD_FORMAT "%s: %u bytes at %p, %ld us\n", METHOD_NAME(code->method),
+            entry ? entry : "", code->size, (const void *)code->start, (long)(nanos / 1000));
+}
+
+void log_declined(const Method *method, const char *why) {
+    if (options.print_compilation) fprintf(stderr, "declined    " METHOD_FORMAT ": %s\n", METHOD_NAME(method), why);
+}
+
+void log_invalidated(const Code *code) {
+    if (options.print_compilation) fprintf(stderr, "invalidated " METHOD_FORMAT "\n", METHOD_NAME(code->method));
+}
+
+void log_deoptimization(const Code *code, const ResumeFrame *innermost, const char *why) {
+    if (!options.print_compilation) return;
+    fprintf(stderr, "deoptimized " METHOD_FORMAT ": %s in " METHOD_FORMAT " at %u\n", METHOD_NAME(code->method), why,
+            METHOD_NAME(innermost->method), innermost->bci);
+}

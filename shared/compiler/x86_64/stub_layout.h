@@ -1,0 +1,32 @@
+// The numbers that stubs.S shares with C. stubs.c checks each against its struct or enum.
+#pragma once
+
+#define THREAD_TOP_FRAME 32
+#define THREAD_EXCEPTION 40
+
+#define CLASS_SUPERS 32
+#define CLASS_SUPERS_MULTIPLIER 40
+#define CLASS_SUPERS_SHIFT 44
+#define CLASS_DEPTH 45
+#define CLASS_KIND 46
+#define CLASS_COMPONENT 64
+#define DEPTH_NOT_IN_DISPLAY 8
+#define FIRST_KIND_WITHOUT_INSTANCES 4
+#define KIND_OF_REFERENCE_ARRAYS 6
+
+// An ExitFrame, from the frame pointer of the stub that made it.
+#define EXIT_RECORD (-32)
+#define EXIT_REGISTERS (-16)
+#define EXIT_STACK_POINTER (-8)
+#define EXIT_KIND 2
+
+#define SAVED_REGISTERS_SIZE 256  // Also of ArgumentRegisters: each register has 8 bytes, by number.
+
+// Rows of runtime_calls.def.
+#define ROW_INTERPRET 7
+#define ROW_DEOPTIMIZE 8
+#define ROW_UNWIND 9
+#define ROW_STRESS 10
+#define ROW_NOT_IMPLEMENTED 11
+
+#define SLOW_PATH_ENTRY_SIZE 16  // The rows before ROW_INTERPRET each have an entry to STUB_SLOW_PATH.
