@@ -53,3 +53,24 @@ const Symbol *descriptor_class_name(const char *type) {
     size_t length = (size_t)(descriptor_skip(type) - type);
     return *type == 'L' ? symbol_intern(type + 1, length - 2) : symbol_intern(type, length);
 }
+
+char *name_with_dots(Arena *arena, const char *name) {
+    char *dotted = arena_copy(arena, name, strlen(name) + 1);
+    for (char *slash = dotted; (slash = strchr(slash, '/'));) *slash = '.';
+    return dotted;
+}
+
+const char *descriptor_external_type(Arena *arena, const char *type) {
+    if (*type == '[') return arena_format(arena, "%s[]", descriptor_external_type(arena, type + 1));
+    if (*type != 'L') return type_name((BasicType)*type);
+    return name_with_dots(arena, arena_format(arena, "%.*s", (int)strcspn(type + 1, ";"), type + 1));
+}
+
+const char *descriptor_external_method(Arena *arena, const char *holder, const Symbol *name, const Symbol *descriptor) {
+    const char *parameters = "", *type = descriptor->text + 1;
+    for (; *type != ')'; type = descriptor_skip(type))
+        parameters =
+            arena_format(arena, "%s%s%s", parameters, *parameters ? ", " : "", descriptor_external_type(arena, type));
+    return arena_format(arena, "%s %s.%s(%s)", descriptor_external_type(arena, type + 1), holder, name->text,
+                        parameters);
+}

@@ -1,6 +1,7 @@
 // Reading field and method descriptors (JVMS 4.3) that are known to be well formed.
 #pragma once
 
+#include "base/arena.h"
 #include "base/symbol.h"
 
 // A type's descriptor letter, with arrays folded into TYPE_REFERENCE.
@@ -46,3 +47,8 @@ uint32_t descriptor_parameter_slots(const Symbol *method_descriptor);
 
 // The name under which the reference type at `type` is loaded: "java/lang/String" or "[I".
 const Symbol *descriptor_class_name(const char *type);
+
+// For messages, in `arena`: "java.lang.String"; "int[]" for the type at `type`; "int p.Holder.name(int, long[])".
+char *name_with_dots(Arena *arena, const char *name);
+const char *descriptor_external_type(Arena *arena, const char *type);
+const char *descriptor_external_method(Arena *arena, const char *holder, const Symbol *name, const Symbol *descriptor);

@@ -19,5 +19,6 @@ typedef struct VerifierHost {
 
 typedef enum VerifyResult { VERIFY_PASSED, VERIFY_REJECTED, VERIFY_ABORTED } VerifyResult;
 
-// Checks every method of `file`. Fills `error` for VERIFY_REJECTED.
+// Checks every method of `file`. Fills `error` for VERIFY_REJECTED, which for a file of version 50 is not the last
+// word: `java` then tries the old verifier.
 MUST_CHECK VerifyResult verify_class(const ClassFile *file, const VerifierHost *host, ClassError *error);
