@@ -4,7 +4,6 @@
 #include "compiler/frames.h"
 #include "compiler/install.h"
 #include "compiler/log.h"
-#include <string.h>
 
 static void drop_frame(ExitFrame *exit) {
     uintptr_t *link = exit->frame_pointer;
@@ -12,29 +11,6 @@ static void drop_frame(ExitFrame *exit) {
     exit->frame_pointer = (uintptr_t *)link[0];
     exit->return_address = link[1];
     exit->stack_pointer = (uintptr_t)&link[2];
-}
-
-static Value read_wide(const CompiledCursor *cursor, Location location) {
-    Value value;
-    memcpy(&value, cursor_place(cursor, location), sizeof(value));
-    return value;
-}
-
-static uint32_t read_narrow(const CompiledCursor *cursor, Location location) {
-    return *(const uint32_t *)cursor_place(cursor, location);
-}
-
-static void read_slots(const CompiledCursor *cursor, Scope *scope, Slot *slots) {
-    for (Slot *slot = slots; slot < slots + scope->slot_count; slot++) {
-        ScopeValue value = scope_next_value(scope);
-        switch (value.source) {
-        case SOURCE_INT: *slot = slot_of_int((int32_t)value.payload); break;
-        case SOURCE_PINNED_REF: *slot = slot_of_ref(value.payload); break;
-        case SOURCE_INT_AT: *slot = slot_of_int((int32_t)read_narrow(cursor, value.payload)); break;
-        case SOURCE_REF_AT: *slot = slot_of_ref(read_narrow(cursor, value.payload)); break;
-        case SOURCE_WIDE_AT: slot_set_long(slot++, read_wide(cursor, value.payload).j); break;
-        }
-    }
 }
 
 typedef struct Extent {
@@ -58,11 +34,11 @@ static Value resume_interpreted(Thread *t, ExitFrame *exit, const CompiledCursor
     Scope scope = {.caller = safepoint->scope};
     for (uint32_t i = extent.frames; i-- > 0; next_slot += scope.slot_count) {
         scope = scope_read(cursor->code, scope.caller);
-        read_slots(cursor, &scope, next_slot);
+        cursor_read_slots(cursor, scope, next_slot);
         frames[i] = (ResumeFrame){scope.method, scope.bci, scope.slot_count, next_slot};
     }
     ResumeMode mode = t->exception ? RESUME_THROW : safepoint->mode;
-    Value result = mode == RESUME_AFTER_CALL ? read_wide(cursor, safepoint->result) : NO_VALUE;
+    Value result = mode == RESUME_AFTER_CALL ? cursor_read_wide(cursor, safepoint->result) : NO_VALUE;
     bool invalidates = safepoint->invalidates && !t->exception;
     log_deoptimization(cursor->code, &frames[extent.frames - 1],
                        t->exception               ? "exception"

@@ -1,6 +1,7 @@
 #include "compiler/frames.h"
 
 #include "runtime/compiled_frame.h"
+#include <string.h>
 
 static Narrow *saved_return_address(const CompiledCursor *cursor) {
     return (Narrow *)((uint8_t *)cursor->frame_pointer + FRAME_RETURN_ADDRESS_OFFSET);
@@ -45,18 +46,40 @@ Safepoint cursor_safepoint(const CompiledCursor *cursor) {
     return safepoint_read(map);
 }
 
-void *cursor_place(const CompiledCursor *cursor, Location location) {
+static void *cursor_place(const CompiledCursor *cursor, Location location) {
     if (!location_is_register(location)) return (uint8_t *)cursor->frame_pointer + location_offset(location);
     ASSERT(cursor->registers);
     return &cursor->registers[location];
 }
 
-// The cursor's `scope` is the number of the one to come.
+Value cursor_read_wide(const CompiledCursor *cursor, Location location) {
+    Value value;
+    memcpy(&value, cursor_place(cursor, location), sizeof(value));
+    return value;
+}
+
+static uint32_t read_narrow(const CompiledCursor *cursor, Location location) {
+    return *(const uint32_t *)cursor_place(cursor, location);
+}
+
+void cursor_read_slots(const CompiledCursor *cursor, Scope scope, Slot *slots) {
+    for (Slot *slot = slots; slot < slots + scope.slot_count; slot++) {
+        ScopeValue value = scope_next_value(&scope);
+        switch (value.source) {
+        case SOURCE_INT: *slot = slot_of_int((int32_t)value.payload); break;
+        case SOURCE_PINNED_REF: *slot = slot_of_ref(value.payload); break;
+        case SOURCE_INT_AT: *slot = slot_of_int((int32_t)read_narrow(cursor, value.payload)); break;
+        case SOURCE_REF_AT: *slot = slot_of_ref(read_narrow(cursor, value.payload)); break;
+        case SOURCE_WIDE_AT: slot_set_long(slot++, cursor_read_wide(cursor, value.payload).j); break;
+        }
+    }
+}
+
 static bool yield_scope(FrameWalker *walker, uint32_t number) {
     Scope scope = scope_read(walker->compiled.code, number);
     walker->method = scope.method;
     walker->bci = (int32_t)scope.bci;
-    walker->compiled.scope = scope.caller;
+    walker->compiled.scope = number;
     return true;
 }
 
@@ -67,8 +90,17 @@ bool compiled_frames_first(FrameWalker *walker, FrameRecord *exit) {
 
 bool compiled_frames_next(FrameWalker *walker) {
     CompiledCursor *cursor = &walker->compiled;
-    if (cursor->scope != NO_SCOPE) return yield_scope(walker, cursor->scope);
+    uint32_t caller = scope_read(cursor->code, cursor->scope).caller;
+    if (caller != NO_SCOPE) return yield_scope(walker, caller);
     return cursor_next(cursor) && yield_scope(walker, cursor_safepoint(cursor).scope);
+}
+
+Ref compiled_frame_local(const FrameWalker *walker, uint32_t index) {
+    Scope scope = scope_read(walker->compiled.code, walker->compiled.scope);
+    if (index >= scope.slot_count) return 0;
+    Slot slots[scope.slot_count];
+    cursor_read_slots(&walker->compiled, scope, slots);
+    return slots[index].is_ref ? slot_ref(&slots[index]) : 0;
 }
 
 void compiled_frames_visit_refs(FrameRecord *exit, RefVisitor visit, void *context) {

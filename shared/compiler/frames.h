@@ -11,8 +11,9 @@ MUST_CHECK bool cursor_next(CompiledCursor *cursor);
 // Where the frame has stopped.
 Safepoint cursor_safepoint(const CompiledCursor *cursor);
 
-// The memory that holds what the code has at `location`.
-void *cursor_place(const CompiledCursor *cursor, Location location);
+// What the frame has at `location`; and the variables and operands of one of its scopes.
+Value cursor_read_wide(const CompiledCursor *cursor, Location location);
+void cursor_read_slots(const CompiledCursor *cursor, Scope scope, Slot *slots);
 
 // Makes the frame deoptimize when it is next returned to. Its thread is the caller's, or is stopped.
 void cursor_mark_for_deoptimization(const CompiledCursor *cursor);

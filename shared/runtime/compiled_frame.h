@@ -11,4 +11,7 @@ MUST_CHECK bool compiled_frames_first(FrameWalker *walker, FrameRecord *exit);
 // end.
 MUST_CHECK bool compiled_frames_next(FrameWalker *walker);
 
+// The reference in a variable of the walker's method; null if the method has no more use for it.
+Ref compiled_frame_local(const FrameWalker *walker, uint32_t index);
+
 void compiled_frames_visit_refs(FrameRecord *exit, RefVisitor visit, void *context);

@@ -41,7 +41,7 @@ typedef struct CompiledCursor {
     uintptr_t *frame_pointer;
     uintptr_t *return_address;  // Where the address at which this frame goes on is kept.
     uint64_t *registers;        // What the exit saved, for the youngest frame of the run; else NULL.
-    const void *scope;          // Which of the methods inlined at this point.
+    uint32_t scope;             // Which of the methods inlined at this point.
 } CompiledCursor;
 
 // Yields one Java method activation at a time, youngest first, inlined ones included:
