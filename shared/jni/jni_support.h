@@ -20,7 +20,8 @@ static inline void vm_leave(Thread **t) { thread_enter_safe(*t); }
 // A jobject is a Handle, or NULL for null. A local one lasts until the native method returns, so it must not be made
 // inside a HANDLE_SCOPE that ends sooner. A jmethodID is a Method *, and a jfieldID a Field *.
 static inline Ref jni_ref(jobject object) { return object ? *(Handle)object : 0; }
-static inline jobject jni_local(Thread *t, Ref ref) { return ref ? (jobject)handle_new(t, ref) : NULL; }
+jobject jni_local(Thread *t, Ref ref);
+static inline jobject jni_argument(Slot *slot) { return slot->bits ? (jobject)&slot->bits : NULL; }
 static inline Class *jni_class(jclass mirror) { return mirror_class(jni_ref(mirror)); }
 
 // Marks a function that the JDK's libraries import.
@@ -48,3 +49,22 @@ typedef struct NativeClass {
 #define NATIVE_CLASS(class_name, methods)                                                                              \
     static const NativeClass methods##_class = {class_name, methods, COUNT_OF(methods)};                               \
     static const NativeClass *const methods##_row __attribute__((used, section("carafe_natives"))) = &methods##_class
+
+// The row of those tables for a method of the boot loader, or NULL.
+const NativeMethod *native_table_find(const Method *method);
+
+// The linker gathers the tables between these two.
+extern const NativeClass *const __start_carafe_natives[], *const __stop_carafe_natives[];  // NOLINT: the linker's names
+
+// The member of `value` that holds the primitive `type`, and the reverse.
+Value value_of_jvalue(jvalue value, BasicType type);
+static inline jvalue jvalue_of_value(Value value) { return (jvalue){.j = value.j}; }
+
+// Whether `object` is not null; else NullPointerException is pending.
+MUST_CHECK bool jni_require_object(Thread *t, jobject object);
+
+// A ByteBuffer over memory outside the heap, or 0 with an exception pending. May collect.
+Ref jni_direct_buffer_new(Thread *t, const void *address, int32_t capacity);
+
+// An instance of `klass` that no constructor has run on, or 0 with an exception pending. May collect.
+Ref jni_allocate(Thread *t, Class *klass);

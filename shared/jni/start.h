@@ -14,3 +14,6 @@ const struct JNINativeInterface_ **jni_env(Thread *t);
 
 // The address of `name` in libjava.so or another library of the boot loader, or NULL. Any thread; never collects.
 void *jni_boot_library_symbol(const char *name);
+
+// Loads a library from the JDK's lib folder, such as "libverify.so", or stops the process. Any thread.
+void *jni_load_jdk_library(const char *file_name);

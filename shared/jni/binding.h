@@ -1,0 +1,13 @@
+// Finding the C function behind a native method.
+#pragma once
+
+#include "runtime/thread.h"
+
+// Method.native_kind, which is set before Method.native and never changes after that.
+typedef enum NativeKind { NATIVE_UNBOUND, NATIVE_VM, NATIVE_JNI } NativeKind;
+
+// Sets and returns method->native, or returns NULL with UnsatisfiedLinkError pending. May collect.
+void *native_bind(Thread *t, Method *method);
+
+// RegisterNatives for one method; NULL unbinds it. Has no effect on a method that the VM itself implements.
+void native_register(Method *method, void *function);
