@@ -49,6 +49,13 @@ typedef enum __attribute__((packed)) Linker {
     LINKER_TO_INTERFACE,
 } Linker;
 
+// Why a Method that only stands in for a failed selection exists. It has ACC_ABSTRACT, so that calling it throws.
+typedef enum __attribute__((packed)) StandIn {
+    STAND_IN_NONE,
+    STAND_IN_CONFLICT,    // Several default methods are maximally specific.
+    STAND_IN_NOT_PUBLIC,  // What would implement an interface's method is not public.
+} StandIn;
+
 enum { NO_DISPATCH_INDEX = -1 };
 
 struct Method {
@@ -67,6 +74,7 @@ struct Method {
     CodeDependent *dependents;  // Code that assumes that nothing overrides this method.
 
     // In a class, its vtable slot; in an interface, its place in each implementer's interface table.
+    // The holder decides which, not the instruction: invokevirtual can resolve to an interface's method.
     // NO_DISPATCH_INDEX if calls need no dispatch (static, private, <init>, or final and overriding nothing).
     int32_t dispatch_index;
     uint32_t heat;  // Interpreted calls and loop iterations in this process.
@@ -78,6 +86,7 @@ struct Method {
     uint8_t compile_state;  // The compiler's business.
     uint8_t deopt_count;
     bool overridden;  // Some linked class, cached ones included, selects another method in its place.
+    StandIn stand_in;
 };
 
 typedef enum __attribute__((packed)) ClassState {
@@ -168,8 +177,20 @@ struct Class {
     Class *generated_for;   // If the VM generated this class to link a call site: the class with that site.
     Class *next_in_loader;  // All that `loader` defined, cached, hidden and array classes included.
 
+    // What initialization has to do, known without reading the members.
+    Method *initializer;  // <clinit>, or NULL.
+    bool has_constant_statics;
+    bool initialized_by_implementers;   // An interface with an initializer and default methods.
+    bool has_interfaces_to_initialize;  // One of those is among its interfaces or theirs.
+
+    bool is_magic_accessor;        // A subclass of MagicAccessorImpl: neither verified nor held to access rules.
+    uint16_t dispatched_count;     // Of an interface: how many of its methods have a dispatch_index.
+    const uint16_t *method_index;  // A hash table by name of 1 + the place in `methods`; NULL if there are few.
+    const Narrow *all_interfaces;  // Direct and inherited, each once, without itself.
+    uint32_t all_interface_count;
+
     uint32_t vtable_length;
-    Narrow vtable[];  // Method pointers. A slot with no method to select holds one that throws the right error.
+    Narrow vtable[];  // Method pointers, for the methods that classes declare. Empty in an interface.
 };
 
 static inline ClassState class_state(const Class *klass) { return LOAD_ACQUIRE(klass->state); }
@@ -215,8 +236,26 @@ Method *class_declared_method(const Class *klass, const Symbol *name, const Symb
 Field *class_find_field(const Class *klass, const Symbol *name, const Symbol *descriptor);
 Method *class_find_method(const Class *klass, const Symbol *name, const Symbol *descriptor);
 
+// The element type of an array class, with all dimensions stripped; any other class itself.
+static inline Class *class_element(const Class *klass) {
+    while (klass->component) klass = klass->component;
+    return (Class *)klass;
+}
+
+// Sets the descriptor of `method`, and what follows from that and `access`: shape, argument_slots and return_type.
+void method_set_descriptor(Method *method, const Symbol *descriptor);
+
 // As Class.getName gives it, in `arena`.
 const char *class_external_name(Arena *arena, const Class *klass);
 
 // "int java.lang.String.indexOf(int, int)", as the messages of linkage errors have it, in `arena`.
 const char *method_external_name(Arena *arena, const Method *method);
+
+// The same from its parts, with `holder` dotted, or NULL to leave it out.
+const char *signature_external_name(Arena *arena, const char *holder, const Symbol *name, const Symbol *descriptor);
+
+// A copy of `name` with dots for slashes, in `arena`.
+char *name_with_dots(Arena *arena, const char *name);
+
+// "interface", "abstract class" or "class", as messages have it.
+const char *class_external_kind(const Class *klass);

@@ -16,6 +16,17 @@ struct Package {
     Module *module;  // NULL while it belongs to the loader's unnamed module.
     Table exported_to;
     bool exported_to_all, exported_to_unnamed;
+    const Symbol *source;  // Of the first class that was defined in it ("" if unknown); NULL while it has none.
+};
+
+// A run-time module (JVMS 5.3.6). runtime/modules.h defines and changes them.
+struct Module {
+    const Symbol *name;                // NULL for a loader's unnamed module.
+    const Symbol *version, *location;  // Or NULL.
+    Loader *loader;
+    Handle object;  // NULL for an unnamed module, but for the boot loader's once Java code has made it.
+    Table reads;
+    bool is_open, reads_all_unnamed;
 };
 
 struct Loader {
@@ -27,7 +38,23 @@ struct Loader {
     RootBlock *roots;
     Arena guards, state, constant, code;
     Loader *next;
+    Module unnamed;
+    Table modules;    // Name to Module.
+    Table failures;   // To a root with the error: from a place in a `resolved` array, or from a CLASS_FAILED class.
+    Ref object_root;  // Where `object` points.
 };
+
+static inline Module *package_module(const Package *package) {
+    Module *named = LOAD_ACQUIRE(&package->module);
+    return named ? named : &package->loader->unnamed;
+}
+static inline Module *class_module(const Class *klass) { return package_module(klass->package); }
+
+// Makes the built-in loaders, unless a layer has brought them.
+void loaders_start(void);
+
+// Makes a custom loader for the ClassLoader `object`. Any thread; never collects.
+Loader *loader_new(Ref object);
 
 // The three built-in loaders exist from the start, so that a layer can hold their classes.
 Loader *loader_builtin(LoaderKind kind);
@@ -38,8 +65,15 @@ Loader *loaders_first(void);
 // A new root that holds `value` for as long as `loader` lives. Any thread; never collects.
 Handle loader_root_new(Loader *loader, Ref value);
 
-// Visits the roots of `loader`. Those in a layer are skipped while they hold what the layer gave them.
+// Visits `object` and the other roots of `loader`. Those in a layer are skipped: they hold pinned objects, and nothing
+// but null may be stored in them.
 void loader_visit_roots(Loader *loader, void (*visit)(Ref *place, void *context), void *context);
 
 // Finds or adds a package. Any thread; never collects.
 Package *loader_package(Loader *loader, const Symbol *name);
+
+// The package in which `loader` would define a class called `class_name`, likewise.
+Package *loader_package_of(Loader *loader, const Symbol *class_name);
+
+// Adds `klass` to what its loader has defined. Any thread; never collects.
+void loader_add_defined(Class *klass);

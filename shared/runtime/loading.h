@@ -15,6 +15,13 @@ Loader *loader_of(Ref object);
 // The class that `name` (with slashes, or an array descriptor) means to `loader`; NoClassDefFoundError if none.
 Class *class_load(Thread *t, Loader *loader, const Symbol *name);
 
+// The same, but for a missing class it returns NULL with the loader's ClassNotFoundException or nothing pending.
+// For the boot loader it collects only when it throws.
+Class *class_try_load(Thread *t, Loader *loader, const Symbol *name);
+
+// Has a security manager, if there is one, decide whether `from` may use `klass`, which it got through `loader`.
+MUST_CHECK bool class_check_package_access(Thread *t, const Class *from, Loader *loader, const Class *klass);
+
 // The class of that name that `loader` has defined or initiated, or NULL. Loads nothing and never collects.
 Class *class_find_loaded(Loader *loader, const Symbol *name);
 
@@ -52,5 +59,5 @@ MUST_CHECK static inline bool class_initialize(Thread *t, Class *klass) {
 // If that gives another class, the result is true all the same, and the code has been invalidated.
 MUST_CHECK bool class_demand(Thread *t, Class *klass);
 
-// Never fails: a class whose host is not valid is its own (JVMS 5.4.4).
+// A class whose host is not valid is its own (JVMS 5.4.4). Never NULL, but a VirtualMachineError may be pending.
 Class *class_nest_host(Thread *t, Class *klass);

@@ -34,3 +34,16 @@ static inline bool method_may_write(const Method *method, const Field *field) {
     return is_initializer || method->holder->file->major_version < 53;
 }
 void throw_unrunnable_method(Thread *t, Method *method, Ref receiver);
+
+// Resolution by name, for a reference from `from` to a member of `owner`. It remembers nothing. A NULL `from` skips
+// the access checks and loader constraints. `is_interface` says which kind of method reference this is.
+Field *resolve_field_by_name(Thread *t, Class *from, Class *owner, const Symbol *name, const Symbol *descriptor);
+Method *resolve_method_by_name(Thread *t, Class *from, Class *owner, const Symbol *name, const Symbol *descriptor,
+                               bool is_interface);
+
+// Like resolve_special_target, for a reference that names `owner`. Never collects.
+Method *resolve_special_method(const Class *from, const Class *owner, Method *resolved);
+
+// Throws what a call of `method`, which has ACC_ABSTRACT, must: AbstractMethodError, or the error that it stands in
+// for. `receiver` may be 0 if it is not at hand.
+void throw_unrunnable_method(Thread *t, Method *method, Ref receiver);

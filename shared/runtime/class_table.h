@@ -1,0 +1,29 @@
+// Each loader's table of names, and the moment at which a class becomes visible to the program.
+#pragma once
+
+#include "method_area/loader.h"
+#include "runtime/thread.h"
+
+// Enters `klass`, which is new and has its mirror, in its loader (by name, unless it is hidden). Where the boot loader
+// got there first on another thread, returns that class instead. Returns NULL with LinkageError pending for any other
+// duplicate or a broken loader constraint, and collects only then.
+Class *class_table_add_defined(Thread *t, Class *klass);
+
+// Records that `loader` has initiated the loading of `klass`. Fails likewise.
+MUST_CHECK bool class_table_add_initiated(Thread *t, Loader *loader, Class *klass);
+
+// Makes the CLASS_CACHED `klass` CLASS_LINKED, once the caller has loaded its supertypes and checked them
+// (access_check_supertypes). Gives its mirror, and those of its arrays, their loader, module and protection domain
+// (which may be 0). Does nothing if it is no longer cached. Never collects.
+void class_table_publish_cached(Class *klass, Ref protection_domain);
+
+// Forgets what `name` means to `loader`. Never collects.
+void class_table_remove(Loader *loader, const Symbol *name);
+
+// Classes that this process has made visible, arrays aside.
+typedef struct ClassCounts {
+    uint32_t defined;  // From bytes.
+    uint32_t claimed;  // By class_table_publish_cached.
+} ClassCounts;
+
+ClassCounts class_table_counts(void);
