@@ -1,3 +1,47 @@
-#include "base/common.h"
+// The `carafe` command. `carafe run` is a job; every other command belongs to carafe-tool, which links more.
+#include "client/launcher/launch.h"
+#include "jdk/boot.h"
+#include "jdk/signals.h"
+#include "wire/installation.h"
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
 
-int main(void) { UNIMPLEMENTED("the launcher"); }
+static _Noreturn void exec_tool(char **arguments) {
+    const char *tool = installation_program("carafe-tool");
+    if (!tool) launcher_fail("carafe: cannot find the folder that it runs from");
+    execv(tool, arguments);
+    launcher_fail("carafe: cannot run %s: %s", tool, strerror(errno));
+}
+
+// Everything between the command line and the first Java code.
+static Thread *create_job_vm(void) {
+    address_space_reserve();
+    return vm_create();
+}
+
+static void *run_job(void *launch) {
+    Thread *t = create_job_vm();
+    if (!vm_boot(t)) vm_halt(NULL, 1);
+    vm_finish(t, launch_run(t, launch));
+}
+
+// The main thread gets a pthread of its own, so that its stack is what -Xss says whatever the shell's limit is.
+static void start_main_thread(Launch *launch) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    int error = pthread_attr_setstacksize(&attributes, thread_stack_bytes(0));
+    if (!error) error = pthread_create(&thread, &attributes, run_job, launch);
+    if (error) launcher_fail("Error: Could not create the main thread: %s", strerror(error));
+    pthread_attr_destroy(&attributes);
+}
+
+int main(int count, char **arguments) {
+    if (count < 2 || strcmp(arguments[1], "run") != 0) exec_tool(arguments);
+    Launch launch = command_line_parse(count - 2, arguments + 2);
+    signals_start();
+    start_main_thread(&launch);
+    signals_serve();
+}

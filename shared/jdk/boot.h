@@ -10,6 +10,13 @@ Thread *vm_create(void);
 // Runs the class library's start-up, through System.initPhase3. Returns false after printing why it failed.
 MUST_CHECK bool vm_boot(Thread *t);
 
+// The ThreadGroup at the root of all others, once vm_boot has made it. Never collects.
+Ref vm_system_group(void);
+
+// Ends the main thread, reporting a pending exception; waits for the other threads that keep the VM alive; runs the
+// shutdown hooks; and halts with `status`.
+_Noreturn void vm_finish(Thread *t, int status);
+
 // Ends the process as Runtime.halt does, after calling `vm_before_exit` if that is set.
 _Noreturn void vm_halt(Thread *t, int status);
 extern void (*vm_before_exit)(Thread *t);

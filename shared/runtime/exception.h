@@ -20,6 +20,10 @@ void throw_array_store(Thread *t, const Class *value);
 void throw_out_of_memory(Thread *t, const char *what);
 void throw_stack_overflow(Thread *t);
 
+// Sets aside the one error that a full heap cannot make, unless a layer has brought it. Call once, before a program
+// runs. Returns false with an exception pending.
+MUST_CHECK bool exceptions_start(Thread *t);
+
 // Returns the pending exception and clears it. Never collects.
 static inline Ref exception_take(Thread *t) {
     Ref exception = t->exception;

@@ -12,11 +12,16 @@ bool frames_next(FrameWalker *walker) {
             continue;
         }
         const MethodFrame *frame = (const MethodFrame *)record;
+        walker->frame = frame;
         walker->method = frame->method;
         walker->bci = frame->pc ? (int32_t)(frame->pc - frame->method->info->code) : -1;
         return true;
     }
     return false;
+}
+
+Ref frame_local(const FrameWalker *walker, uint32_t index) {
+    return walker->compiled.code ? compiled_frame_local(walker, index) : slot_ref(&walker->frame->slots[index]);
 }
 
 void frames_visit_refs(Thread *t, RefVisitor visit, void *context) {

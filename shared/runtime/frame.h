@@ -51,12 +51,16 @@ typedef struct FrameWalker {
     Method *method;
     int32_t bci;  // -1 in a native method.
     FrameRecord *next_record;
-    CompiledCursor compiled;  // `code` is NULL outside compiled frames.
+    CompiledCursor compiled;   // `code` is NULL outside compiled frames.
+    const MethodFrame *frame;  // Meaningful outside compiled frames.
 } FrameWalker;
 
 // `t` is the calling thread, or is stopped at a safepoint.
 static inline FrameWalker frames_of(const Thread *t) { return (FrameWalker){.next_record = t->top_frame}; }
 MUST_CHECK bool frames_next(FrameWalker *walker);
+
+// The reference in a variable of the walker's method, which is not native and still has a use for it.
+Ref frame_local(const FrameWalker *walker, uint32_t index);
 
 // Visits every reference in the frames of `t`, each place once.
 void frames_visit_refs(Thread *t, RefVisitor visit, void *context);
