@@ -31,8 +31,12 @@ char *text_format(const char *format, ...) {
     return checked_allocation(length < 0 ? NULL : text);
 }
 
-int64_t monotonic_nanos(void) {
+static int64_t read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * 1000000000 + now.tv_nsec;
 }
+
+int64_t monotonic_nanos(void) { return read_clock(CLOCK_MONOTONIC); }
+
+int64_t wall_clock_nanos(void) { return read_clock(CLOCK_REALTIME); }

@@ -58,5 +58,6 @@ void free_pointee(void *pointer_to_block);
 // Returns a malloc block with the formatted text.
 char *text_format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
-// CLOCK_MONOTONIC.
+// CLOCK_MONOTONIC, and CLOCK_REALTIME.
 int64_t monotonic_nanos(void);
+int64_t wall_clock_nanos(void);

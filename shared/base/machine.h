@@ -1,7 +1,20 @@
-// How much of the machine this process may use, control groups considered. Each is worked out on first use.
+// How much of the machine this process may use, control groups considered..
 #pragma once
 
 #include "base/common.h"
 
 size_t machine_memory_bytes(void);
 uint32_t machine_processor_count(void);
+
+// All of the machine's memory, which is much cheaper to learn.
+size_t machine_physical_bytes(void);
+
+// Zeroed address space that takes up memory only where it is touched. Stops the process if there is none.
+void *machine_reserve(size_t size) __attribute__((returns_nonnull));
+
+// One turn of a loop that spins.
+static inline void machine_relax(void) {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}

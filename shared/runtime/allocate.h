@@ -20,5 +20,11 @@ MUST_CHECK bool array_copy(Thread *t, Ref from, int32_t from_index, Ref to, int3
 // System.gc.
 void collect_fully(Thread *t);
 
+// The same, clearing soft references too: the last resort before an OutOfMemoryError that the heap does not raise.
+void collect_everything(Thread *t);
+
+// Returns when collections have left references for the Reference Handler. May collect.
+void references_await_pending(Thread *t);
+
 // For the builder: moves every live object to the pinned space, with its identity hash ready where it is a mirror.
 void collect_into_pinned_space(Thread *t);

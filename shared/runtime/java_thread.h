@@ -18,9 +18,17 @@ void java_threads_await(Thread *t);
 // Thread.start0.
 MUST_CHECK bool java_thread_start(Thread *t, Ref thread);
 
-// The Thread behind a java.lang.Thread. NULL unless it is alive, and for a service thread that has had no work yet
-// and so has no frames. Inside a safepoint operation only.
+// The Thread behind a java.lang.Thread. NULL unless it is alive. Only inside a safepoint operation is it sure to stay
+// that thread's. Never collects.
 Thread *java_thread_peer(Ref thread);
 
 // A Thread[] of all that are alive, or 0.
 MUST_CHECK Ref java_threads_all(Thread *t);
+
+// The JDK's service threads (Reference Handler, Finalizer, Common-Cleaner) look started, but have no pthread and no
+// frames until this is called, which the first collection that has work for them does.
+void java_threads_wake_services(Thread *t);
+
+// Thread.stop, suspend and resume. They take effect at the thread's next poll.
+void java_thread_stop(Thread *t, Ref thread, Ref exception);
+void java_thread_set_suspended(Thread *t, Ref thread, bool suspended);

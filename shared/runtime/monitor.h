@@ -24,3 +24,7 @@ MUST_CHECK bool monitor_notify(Thread *t, Ref object, bool all);
 // Waits to be notified as the VM does, on class initialization for one: interrupts neither end the wait nor are
 // cleared, and the thread's status stays as it is. `t` holds the monitor. May collect.
 void monitor_wait_uninterruptibly(Thread *t, Ref object);
+
+// Before a collection: turns idle monitors back into status words. The objects of the others are roots.
+void monitors_deflate(void);
+void monitors_visit(RefVisitor visit, void *context);

@@ -32,6 +32,17 @@ typedef struct Thread {
     uintptr_t stack_start;    // Its highest address.
     uint32_t critical_depth;  // Open JNI critical sections.
     bool reserve_borrowed;
+
+    // Set by other threads. A Thread is reused but never freed, so one that is a moment late does no harm.
+    bool suspended;
+    bool permit;    // For LockSupport.park.
+    bool sleeping;  // On `wakeups`; see runtime/blocking.h.
+    uint32_t wakeups;
+    Ref injected_exception;  // From Thread.stop, until the next poll throws it.
+
+    uint32_t hash_state;
+    bool keeps_vm_alive;  // Its java.lang.Thread is alive and no daemon.
+    bool dormant;         // A service thread that has no pthread yet.
 } Thread;
 
 // The calling thread, or NULL if it is not attached.
@@ -42,7 +53,7 @@ extern _Thread_local Thread *current_thread;
 // pthread has. The process's first thread will do: its stack grows on demand, up to RLIMIT_STACK.
 MUST_CHECK Thread *thread_attach(void);
 
-// Frees `t`, which has no Java frames.
+// Gives up `t`, which has no Java frames.
 void thread_detach(Thread *t);
 
 // The size of a pthread's stack for a Java thread that asks for `java_bytes` (0 for -Xss), the reserve included.
@@ -102,3 +113,6 @@ Handle weak_handle_new(Ref ref);
 void global_handle_free(Handle handle);  // Either kind.
 bool handle_is_global(const Ref *handle);
 bool handle_is_weak(const Ref *handle);
+
+// For the collector's roots: visits every handle of one kind.
+void global_handles_visit(bool weak, RefVisitor visit, void *context);

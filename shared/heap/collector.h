@@ -1,0 +1,34 @@
+// Allocating and collecting, for the runtime. Everything else goes through runtime/allocate.h.
+#pragma once
+
+#include "heap/heap.h"
+
+// `size` zeroed bytes from the buffer, or NULL. Sizes are multiples of 8.
+static inline void *tlab_allocate(Tlab *tlab, size_t size) {
+    uint8_t *memory = tlab->top;
+    if (UNLIKELY(size > (uintptr_t)tlab->end - (uintptr_t)memory)) return NULL;
+    tlab->top = memory + size;
+    return memory;
+}
+
+// The same, where the buffer has no room: may refill it, unless it is NULL. Returns NULL when it is time to collect.
+// Any running thread. The caller writes the header before the next safepoint.
+MUST_CHECK void *heap_allocate(Tlab *tlab, size_t size);
+
+// For the rest, all other threads are stopped and have given up their buffers.
+
+typedef enum Collection {
+    COLLECT_YOUNG,       // And the old generation after it, if that has grown enough.
+    COLLECT_FULL,        // Keeps softly reachable objects unless the heap is nearly full.
+    COLLECT_EVERYTHING,  // Clears soft references too.
+    COLLECT_AND_PIN,     // Moves all that is reachable in any way to the pinned space.
+} Collection;
+
+void heap_collect(Collection collection);
+
+// Collects as hard as it takes to allocate `size` bytes. Returns NULL if the heap's limit does not allow it.
+MUST_CHECK void *heap_collect_and_allocate(size_t size);
+
+// The references that collections have cleared or found finalizable, linked by Reference.discovered. A running
+// thread may take them.
+Ref *heap_pending_references(void);

@@ -1,0 +1,92 @@
+// Running the collector: stopping the threads for it, and passing on the references that it leaves pending.
+#include "runtime/collect.h"
+
+#include "base/futex.h"
+#include "base/options.h"
+#include "heap/collector.h"
+#include "method_area/loader.h"
+#include "runtime/allocate.h"
+#include "runtime/blocking.h"
+#include "runtime/exception.h"
+#include "runtime/java_thread.h"
+#include "runtime/monitor.h"
+#include "runtime/safepoint.h"
+
+static Thread *reference_handler;
+
+static bool has_pending(Thread *t UNUSED, void *context UNUSED) { return *heap_pending_references(); }
+
+void references_await_pending(Thread *t) {
+    reference_handler = t;
+    thread_block(t, has_pending, NULL, NO_DEADLINE);
+}
+
+static void before_collecting(void) {
+    for (Thread *thread = threads_first(); thread; thread = thread->next) thread->tlab = (Tlab){0};
+    monitors_deflate();
+}
+
+static void after_collecting(Thread *t) {
+    if (!has_pending(t, NULL)) return;
+    java_threads_wake_services(t);
+    if (reference_handler) thread_wake(reference_handler);
+}
+
+static void collect_at_safepoint(Thread *t, void *collection) {
+    before_collecting();
+    heap_collect(*(Collection *)collection);
+    after_collecting(t);
+}
+
+static void collect(Thread *t, Collection collection) {
+    if (!t->critical_depth) safepoint_run(t, collect_at_safepoint, &collection);
+}
+
+void collect_fully(Thread *t) { collect(t, COLLECT_FULL); }
+
+void collect_everything(Thread *t) { collect(t, COLLECT_EVERYTHING); }
+
+void collect_into_pinned_space(Thread *t) {
+    for (Loader *loader = loaders_first(); loader; loader = loader->next) {
+        for (Class *klass = loader->defined; klass; klass = klass->next_in_loader) {
+            if (klass->mirror && class_mirror(klass)) object_identity_hash(t, class_mirror(klass));
+        }
+    }
+    collect(t, COLLECT_AND_PIN);
+}
+
+typedef struct Request {
+    size_t size;
+    void *memory;
+} Request;
+
+// Allocates before the others go on, or they might take all that was freed.
+static void allocate_at_safepoint(Thread *t, void *context) {
+    Request *request = context;
+    before_collecting();
+    request->memory = heap_collect_and_allocate(request->size);
+    after_collecting(t);
+}
+
+static void *collect_and_allocate(Thread *t, Tlab *tlab, size_t size) {
+    WORLD_SCOPE(t);
+    Request request = {size, heap_allocate(tlab, size)};  // Another thread may have collected meanwhile.
+    if (!request.memory) safepoint_run(t, allocate_at_safepoint, &request);
+    return request.memory;
+}
+
+static bool is_stress_due(void) {
+    static uint32_t allocations;
+    return __atomic_add_fetch(&allocations, 1, __ATOMIC_RELAXED) % options.stress_gc == 0;
+}
+
+void *allocate_slowly(Thread *t, size_t size) {
+    // In stress mode threads get no buffer, so that every tier comes here for every object.
+    Tlab *tlab = options.stress_gc ? NULL : &t->tlab;
+    if (options.stress_gc && is_stress_due()) collect(t, COLLECT_YOUNG);
+
+    void *memory = heap_allocate(tlab, size);
+    if (!memory) memory = t->critical_depth ? heap_allocate_tenured(size) : collect_and_allocate(t, tlab, size);
+    if (!memory) throw_out_of_memory(t, "Java heap space");
+    return memory;
+}

@@ -1,0 +1,117 @@
+#include "runtime/safepoint.h"
+
+#include "base/futex.h"
+#include "runtime/blocking.h"
+#include "runtime/exception.h"
+#include <sched.h>
+
+enum {
+    SPINS_BEFORE_SLEEP = 200,
+    RECHECK_NANOS = 200000,  // thread_enter_safe has no fence, so its wake-up can be missed.
+};
+
+static uint32_t next_ticket, now_serving;
+static _Thread_local uint32_t world_depth;
+
+static uint32_t safepoint_wanted;
+static uint32_t held_threads;  // Those that a safepoint has stopped and that have not run since.
+
+void world_lock(Thread *t) {
+    if (world_depth) {
+        world_depth++;
+        return;
+    }
+    uint32_t ticket = __atomic_fetch_add(&next_ticket, 1, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&now_serving, __ATOMIC_SEQ_CST) != ticket) {
+        // Even from a critical section: the holder may be waiting for this thread to stop.
+        uint32_t critical_depth = t ? __atomic_exchange_n(&t->critical_depth, 0, __ATOMIC_RELAXED) : 0;
+        if (t) thread_enter_safe(t);
+        for (uint32_t serving; (serving = __atomic_load_n(&now_serving, __ATOMIC_SEQ_CST)) != ticket;)
+            futex_wait(&now_serving, serving, NO_DEADLINE);
+        if (t) thread_leave_safe(t);
+        if (t) t->critical_depth = critical_depth;
+    }
+    world_depth = 1;
+}
+
+void world_unlock(void) {
+    if (--world_depth) return;
+    uint32_t serving = __atomic_add_fetch(&now_serving, 1, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&next_ticket, __ATOMIC_SEQ_CST) != serving) futex_wake_all(&now_serving);
+}
+
+static bool is_safepoint_wanted(void) { return __atomic_load_n(&safepoint_wanted, __ATOMIC_SEQ_CST); }
+
+// The next safepoint waits for `held_threads` to drain, so a stopped thread always gets to run in between.
+COLD static void stop_for_safepoint(Thread *t) {
+    if (world_depth) return;
+    __atomic_add_fetch(&held_threads, 1, __ATOMIC_SEQ_CST);
+    if (is_safepoint_wanted()) {
+        thread_enter_safe(t);
+        while (is_safepoint_wanted()) futex_wait(&safepoint_wanted, true, NO_DEADLINE);
+        __atomic_store_n(&t->state, THREAD_RUNNING, __ATOMIC_SEQ_CST);
+    }
+    __atomic_sub_fetch(&held_threads, 1, __ATOMIC_SEQ_CST);
+}
+
+void thread_enter_safe(Thread *t) {
+    ASSERT(t->state == THREAD_RUNNING);
+    if (UNLIKELY(t->critical_depth)) return;
+    STORE_RELEASE(&t->state, THREAD_SAFE);
+    if (UNLIKELY(is_safepoint_wanted())) futex_wake_one(&t->state);
+}
+
+void thread_leave_safe(Thread *t) {
+    if (UNLIKELY(t->critical_depth)) return;
+    ASSERT(t->state == THREAD_SAFE);
+    __atomic_store_n(&t->state, THREAD_RUNNING, __ATOMIC_SEQ_CST);
+    if (UNLIKELY(is_safepoint_wanted())) stop_for_safepoint(t);
+}
+
+static bool is_resumed(Thread *t, void *context UNUSED) { return !LOAD_ACQUIRE(&t->suspended); }
+
+bool thread_poll_slow(Thread *t) {
+    if (!t->critical_depth) {
+        __atomic_store_n(&t->stack_limit, t->stack_end, __ATOMIC_SEQ_CST);
+        if (is_safepoint_wanted()) stop_for_safepoint(t);
+        thread_block(t, is_resumed, NULL, NO_DEADLINE);
+    }
+    if ((uintptr_t)__builtin_frame_address(0) < t->stack_end) {
+        if (t->injected_exception) thread_request_poll(t);
+        throw_stack_overflow(t);
+        return false;
+    }
+    if (LIKELY(!LOAD_ACQUIRE(&t->injected_exception))) return true;
+    t->exception = __atomic_exchange_n(&t->injected_exception, 0, __ATOMIC_ACQ_REL);
+    return false;
+}
+
+static void await_safe(Thread *thread) {
+    for (int spins = 0; __atomic_load_n(&thread->state, __ATOMIC_SEQ_CST) != THREAD_SAFE; spins++) {
+        if (spins >= SPINS_BEFORE_SLEEP) futex_wait(&thread->state, THREAD_RUNNING, deadline_after(RECHECK_NANOS, 1));
+    }
+}
+
+static void stop_others(const Thread *t) {
+    while (__atomic_load_n(&held_threads, __ATOMIC_SEQ_CST)) sched_yield();
+    __atomic_store_n(&safepoint_wanted, true, __ATOMIC_SEQ_CST);
+    for (Thread *other = threads_first(); other; other = other->next) {
+        if (other != t) thread_request_poll(other);
+    }
+    for (Thread *other = threads_first(); other; other = other->next) {
+        if (other != t) await_safe(other);
+    }
+}
+
+static void release_others(void) {
+    __atomic_store_n(&safepoint_wanted, false, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&held_threads, __ATOMIC_SEQ_CST)) futex_wake_all(&safepoint_wanted);
+}
+
+void safepoint_run(Thread *t, void (*operation)(Thread *t, void *context), void *context) {
+    WORLD_SCOPE(t);
+    bool nested = is_safepoint_wanted();
+    if (!nested) stop_others(t);
+    operation(t, context);
+    if (!nested) release_others();
+}
