@@ -61,3 +61,12 @@ char *text_format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((retu
 // CLOCK_MONOTONIC, and CLOCK_REALTIME.
 int64_t monotonic_nanos(void);
 int64_t wall_clock_nanos(void);
+
+
+// Stores `value` at `place` if that still holds 0, and gives what it holds then: the value of whoever came first.
+#define PUBLISH_ONCE(place, value)                                                                                     \
+    __extension__({                                                                                                    \
+        __typeof__(*(place)) earlier = 0, offered = (value);                                                           \
+        __atomic_compare_exchange_n(place, &earlier, offered, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE) ? offered     \
+                                                                                                         : earlier;    \
+    })

@@ -71,6 +71,6 @@ const char *descriptor_external_method(Arena *arena, const char *holder, const S
     for (; *type != ')'; type = descriptor_skip(type))
         parameters =
             arena_format(arena, "%s%s%s", parameters, *parameters ? ", " : "", descriptor_external_type(arena, type));
-    return arena_format(arena, "%s %s.%s(%s)", descriptor_external_type(arena, type + 1), holder, name->text,
-                        parameters);
+    return arena_format(arena, "%s %s%s%s(%s)", descriptor_external_type(arena, type + 1), holder ? holder : "",
+                        holder ? "." : "", name->text, parameters);
 }

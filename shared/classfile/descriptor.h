@@ -49,6 +49,7 @@ uint32_t descriptor_parameter_slots(const Symbol *method_descriptor);
 const Symbol *descriptor_class_name(const char *type);
 
 // For messages, in `arena`: "java.lang.String"; "int[]" for the type at `type`; "int p.Holder.name(int, long[])".
+// A NULL `holder` is left out.
 char *name_with_dots(Arena *arena, const char *name);
 const char *descriptor_external_type(Arena *arena, const char *type);
 const char *descriptor_external_method(Arena *arena, const char *holder, const Symbol *name, const Symbol *descriptor);

@@ -13,7 +13,7 @@
 
 const Symbol *jni_find_symbol(const char *text) { return symbol_find(text, strlen(text)); }
 
-static const Symbol *class_name_symbol(Thread *t, const char *name) {
+const Symbol *jni_class_name(Thread *t, const char *name) {
     if (name && strlen(name) <= SYMBOL_MAX_LENGTH) return symbol_of(name);
     if (name) {
         exception_throw(t, "java/lang/NoClassDefFoundError", "Class name exceeds maximum length of %d: %s",
@@ -44,7 +44,7 @@ static Loader *context_loader(Thread *t) {
 }
 
 static Class *load_by_name(Thread *t, const char *name) {
-    const Symbol *symbol = class_name_symbol(t, name);
+    const Symbol *symbol = jni_class_name(t, name);
     Loader *loader = symbol ? context_loader(t) : NULL;
     if (!loader) return NULL;
     Class *klass = symbol->text[0] == 'L' && symbol->text[symbol->length - 1] == ';'
@@ -68,7 +68,7 @@ static jclass define_class(JNIEnv *env, const char *name, jobject loader, const 
     ClassDefinition definition = {
         .loader = loader_of(jni_ref(loader)),
         .bytes = {(const uint8_t *)bytes, (size_t)MAX(length, 0)},
-        .name = name ? class_name_symbol(t, name) : NULL,
+        .name = name ? jni_class_name(t, name) : NULL,
     };
     if (name && !definition.name) return NULL;
     Class *klass = class_define(t, &definition);

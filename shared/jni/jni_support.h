@@ -63,6 +63,9 @@ static inline jvalue jvalue_of_value(Value value) { return (jvalue){.j = value.j
 // Whether `object` is not null; else NullPointerException is pending.
 MUST_CHECK bool jni_require_object(Thread *t, jobject object);
 
+// The symbol for a class name that native code passes; NULL with NoClassDefFoundError pending if there can be none.
+const Symbol *jni_class_name(Thread *t, const char *name);
+
 // A ByteBuffer over memory outside the heap, or 0 with an exception pending. May collect.
 Ref jni_direct_buffer_new(Thread *t, const void *address, int32_t capacity);
 

@@ -251,11 +251,5 @@ const char *class_external_name(Arena *arena, const Class *klass);
 // "int java.lang.String.indexOf(int, int)", as the messages of linkage errors have it, in `arena`.
 const char *method_external_name(Arena *arena, const Method *method);
 
-// The same from its parts, with `holder` dotted, or NULL to leave it out.
-const char *signature_external_name(Arena *arena, const char *holder, const Symbol *name, const Symbol *descriptor);
-
-// A copy of `name` with dots for slashes, in `arena`.
-char *name_with_dots(Arena *arena, const char *name);
-
 // "interface", "abstract class" or "class", as messages have it.
 const char *class_external_kind(const Class *klass);

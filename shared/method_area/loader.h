@@ -77,3 +77,6 @@ Package *loader_package_of(Loader *loader, const Symbol *class_name);
 
 // Adds `klass` to what its loader has defined. Any thread; never collects.
 void loader_add_defined(Class *klass);
+
+// How much of `class_name` is the name of its package.
+size_t package_name_length(const Symbol *class_name);

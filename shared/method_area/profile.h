@@ -20,6 +20,10 @@ static inline uint32_t profile_length(const Method *method) { return method->inf
 // The method's profile, created empty if it has none. Any thread; never collects.
 ProfileCell *profile_of(Method *method);
 
+// Calls `visit` for each method of a built-in loader that has got its profile in this process, oldest first.
+// Any thread; `visit` may not make profiles.
+void profiles_visit(void (*visit)(Method *method, void *context), void *context);
+
 static inline void profile_note_class(ProfileCell *cells, Narrow klass) {
     cells[PROFILE_COUNT]++;
     if (cells[PROFILE_FIRST_CLASS] == klass || cells[PROFILE_SECOND_CLASS] == klass) return;

@@ -4,10 +4,10 @@
 #include "method_area/loader.h"
 #include "runtime/thread.h"
 
-// Enters `klass`, which is new and has its mirror, in its loader (by name, unless it is hidden). Where the boot loader
-// got there first on another thread, returns that class instead. Returns NULL with LinkageError pending for any other
-// duplicate or a broken loader constraint, and collects only then.
-Class *class_table_add_defined(Thread *t, Class *klass);
+// Enters `klass`, which is new and has its mirror, in its loader (by name, unless it is hidden). If the name is
+// taken and `may_race`, returns the class that has it. Returns NULL with LinkageError pending for any other duplicate
+// or a broken loader constraint, and collects only then.
+Class *class_table_add_defined(Thread *t, Class *klass, bool may_race);
 
 // Records that `loader` has initiated the loading of `klass`. Fails likewise.
 MUST_CHECK bool class_table_add_initiated(Thread *t, Loader *loader, Class *klass);

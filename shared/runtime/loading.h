@@ -12,6 +12,10 @@ void loading_start(void);
 // The Loader of a ClassLoader object (the boot loader for null), made or bound on first use. Never collects.
 Loader *loader_of(Ref object);
 
+// The name, with slashes, of the class or package that `string` names with dots; NULL if it is too long for a symbol.
+// Never collects.
+const Symbol *string_to_internal_name(Ref string);
+
 // The class that `name` (with slashes, or an array descriptor) means to `loader`; NoClassDefFoundError if none.
 Class *class_load(Thread *t, Loader *loader, const Symbol *name);
 
@@ -42,6 +46,8 @@ typedef struct ClassDefinition {
     Class *nest_host;      // For a hidden nestmate.
     Class *generated_for;  // See Class. Such a class is not verified, and passes access checks as that class would.
     Handle class_data;     // Or NULL.
+    bool from_boot_path;   // The boot loader found it by name, so another thread may define the same meanwhile.
+    bool in_image;         // The bytes lie in the JDK's image: they are taken on trust, and a job does not copy them.
 } ClassDefinition;
 
 Class *class_define(Thread *t, const ClassDefinition *definition);

@@ -24,7 +24,7 @@ typedef struct ModuleDefinition {
 
 // Defining java.base gives its Module to the mirrors of all its classes that exist by then, cached ones included.
 // Returns false with an exception pending, and collects only then.
-MUST_CHECK bool module_define(Thread *t, const ModuleDefinition *definition);
+bool module_define(Thread *t, const ModuleDefinition *definition);
 
 // None of the following collects.
 void module_set_boot_unnamed(Ref object);

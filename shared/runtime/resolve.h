@@ -33,7 +33,6 @@ static inline bool method_may_write(const Method *method, const Field *field) {
     bool is_initializer = method->name->text[0] == '<' && !((method->access ^ field->access) & ACC_STATIC);
     return is_initializer || method->holder->file->major_version < 53;
 }
-void throw_unrunnable_method(Thread *t, Method *method, Ref receiver);
 
 // Resolution by name, for a reference from `from` to a member of `owner`. It remembers nothing. A NULL `from` skips
 // the access checks and loader constraints. `is_interface` says which kind of method reference this is.
@@ -47,3 +46,6 @@ Method *resolve_special_method(const Class *from, const Class *owner, Method *re
 // Throws what a call of `method`, which has ACC_ABSTRACT, must: AbstractMethodError, or the error that it stands in
 // for. `receiver` may be 0 if it is not at hand.
 void throw_unrunnable_method(Thread *t, Method *method, Ref receiver);
+
+// Makes entry `index` of a class that the VM has just generated resolve to `target`. Never collects.
+void resolve_preset(Class *from, uint32_t index, void *target);

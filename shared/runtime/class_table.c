@@ -1,0 +1,92 @@
+#include "runtime/class_table.h"
+
+#include "base/options.h"
+#include "runtime/class_mirror.h"
+#include "runtime/constraints.h"
+#include "runtime/exception.h"
+#include "runtime/loading.h"
+#include "runtime/whereabouts.h"
+#include <stdio.h>
+
+static ClassCounts counts;
+
+static COLD void print_load(const Class *klass, const char *source) {
+    int64_t start = ONCE(monotonic_nanos());
+    SCRATCH_ARENA(scratch);
+    printf("[%.3fs][info][class,load] %s source: %s\n", (double)(monotonic_nanos() - start) / 1e9,
+           class_external_name(&scratch, klass), source);
+    fflush(stdout);
+}
+
+static void note_visible(const Class *klass, uint32_t *count) {
+    __atomic_add_fetch(count, 1, __ATOMIC_RELAXED);
+    if (!klass->package->source) klass->package->source = klass->source ? klass->source : SYMBOL("");
+    if (options.verbose_class) print_load(klass, klass->source ? klass->source->text : "__JVM_DefineClass__");
+}
+
+// What stands in the way of a name meaning a class to a loader. Both are NULL if nothing does.
+typedef struct Obstacle {
+    Class *recorded;
+    const Class *promised;
+} Obstacle;
+
+static Obstacle try_to_record(Loader *loader, Class *klass) {
+    LOCK_SCOPE(&class_table_lock);
+    Obstacle obstacle = {.recorded = class_find_loaded(loader, klass->name)};
+    if (obstacle.recorded) return obstacle;
+    obstacle.promised = constraints_bind(loader, klass);
+    if (!obstacle.promised) table_put(&loader->classes, &loader->state, klass->name, klass);
+    return obstacle;
+}
+
+static COLD void throw_obstacle(Thread *t, const Loader *loader, const Class *klass, Obstacle obstacle) {
+    SCRATCH_ARENA(scratch);
+    const char *loader_name = loader_external_name(&scratch, loader), *name = class_external_name(&scratch, klass);
+    if (obstacle.recorded) {
+        exception_throw(t, "java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)",
+                        loader_name, class_external_kind(klass), name, class_whereabouts_with_parent(&scratch, klass));
+        return;
+    }
+    const Class *other = obstacle.promised;
+    exception_throw(t, "java/lang/LinkageError",
+                    "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name "
+                    "was previously loaded by %s. (%s)",
+                    loader_name, class_external_kind(klass), name, class_external_kind(other),
+                    loader_external_name(&scratch, other->loader), class_whereabouts_with_parent(&scratch, other));
+}
+
+Class *class_table_add_defined(Thread *t, Class *klass, bool may_race) {
+    Obstacle obstacle = klass->hidden ? (Obstacle){0} : try_to_record(klass->loader, klass);
+    if (obstacle.recorded && may_race) return obstacle.recorded;
+    if (obstacle.recorded || obstacle.promised) {
+        throw_obstacle(t, klass->loader, klass, obstacle);
+        return NULL;
+    }
+    loader_add_defined(klass);
+    note_visible(klass, &counts.defined);
+    return klass;
+}
+
+bool class_table_add_initiated(Thread *t, Loader *loader, Class *klass) {
+    Obstacle obstacle = try_to_record(loader, klass);
+    if (obstacle.recorded ? obstacle.recorded == klass : !obstacle.promised) return true;
+    throw_obstacle(t, loader, klass, obstacle);
+    return false;
+}
+
+void class_table_publish_cached(Class *klass, Ref protection_domain) {
+    if (class_state(klass) != CLASS_CACHED) return;
+    mirror_bind(klass, protection_domain);
+    LOCK_SCOPE(&class_table_lock);
+    if (class_state(klass) != CLASS_CACHED) return;
+    if (!klass->hidden) constraints_bind(klass->loader, klass);
+    STORE_RELEASE(klass->state, CLASS_LINKED);
+    note_visible(klass, &counts.claimed);
+}
+
+void class_table_remove(Loader *loader, const Symbol *name) {
+    LOCK_SCOPE(&class_table_lock);
+    table_put(&loader->classes, &loader->state, name, NULL);
+}
+
+ClassCounts class_table_counts(void) { return counts; }
