@@ -20,7 +20,7 @@
 
 // Runs the following statement with `item` pointing to each item. The vector must not grow meanwhile.
 #define VECTOR_EACH(item, vector)                                                                                      \
-    for (__typeof__((vector)->items) item = (vector)->items; (item) && (item) < (vector)->items + (vector)->count;     \
+    for (__typeof__(&*(vector)->items) item = (vector)->items; (item) && (item) < (vector)->items + (vector)->count;   \
          (item)++)
 
 void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size);

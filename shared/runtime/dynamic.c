@@ -148,8 +148,15 @@ static Ref link_polymorphic(Thread *t, Class *from, uint32_t index, Handle appen
 }
 
 // Of threads that link one site at once, the first to finish decides for all, by a target or by an error.
+static Lock settling = LOCK_INITIALIZER;
+
+bool call_site_publish(CallSite *site, Method *target) {
+    LOCK_SCOPE(&settling);
+    if (!site->target && !site->error) STORE_RELEASE(&site->target, target);
+    return site->target != NULL;
+}
+
 static void call_site_settle(Thread *t, Loader *loader, CallSite *site, Ref member, Ref appendix) {
-    static Lock settling = LOCK_INITIALIZER;
     bool failed_for_good = t->exception && object_is_instance(t->exception, KNOWN_CLASS("java/lang/LinkageError"));
     Method *target = t->exception ? NULL : member_name_method(member);
     LOCK_SCOPE(&settling);

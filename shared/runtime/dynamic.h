@@ -12,6 +12,9 @@ MUST_CHECK bool call_site_link(Thread *t, Method *caller, CallSite *site);
 // other site and for every error case: those are the JDK's to handle. The builder calls this too.
 MUST_CHECK bool call_site_link_directly(Thread *t, Method *caller, CallSite *site);
 
+// Its last step: gives `site` a target without an appendix, unless it is settled. False if an error has settled it.
+MUST_CHECK bool call_site_publish(CallSite *site, Method *target);
+
 // Makes the object of a METHOD_TYPE, METHOD_HANDLE or DYNAMIC entry, for resolve_object. A dynamic constant may be
 // null.
 Ref dynamic_constant_new(Thread *t, Class *from, uint32_t index);
