@@ -2,6 +2,7 @@
 #include "base/vector.h"
 #include "jni/jni_support.h"
 #include "runtime/allocate.h"
+#include "runtime/class_mirror.h"
 #include "runtime/exception.h"
 #include "runtime/frame.h"
 #include "runtime/known.h"
@@ -100,7 +101,7 @@ static Value controller_get_stack_context(Thread *t, Slot *arguments UNUSED) {
             Ref caller = frame_local(&walker, CALLER_LOCAL);
             if (caller) klass = mirror_class(caller);
         }
-        Ref domain = FIELD(Ref, class_mirror(klass), KNOWN_OFFSET("java/lang/Class", "protectionDomain"));
+        Ref domain = mirror_protection_domain(klass);
         if (!domain || (count && domains[count - 1] == domain)) continue;
         handle_new(t, domain);
         count++;

@@ -22,7 +22,7 @@ static void add(PropertyList *list, const char *name, const char *value) {
 
 // Programs parse java.vm.version as the release of Java, so it is the class library's.
 static const char *library_version(void) {
-    const Field *field = KNOWN_FIELD("java/lang/VersionProps", "VERSION_STRING");
+    const Field *field = KNOWN_FIELD("java/lang/VersionProps", "java_runtime_version");
     return constant_symbol(field->holder->file, field->info->constant_value)->text;
 }
 
