@@ -146,8 +146,10 @@ static bool parse_option_with_value(Parser *p, const char *word) {
 
 // These end the command line: what follows them is not looked at.
 static bool parse_final_option(Parser *p, const char *word) {
-    if (text_is_one_of(word, "-version --version -fullversion --full-version")) {
+    if (text_is_one_of(word, "-version --version")) {
         p->launch.action = ACTION_VERSION;
+    } else if (text_is_one_of(word, "-fullversion --full-version")) {
+        p->launch.action = ACTION_FULL_VERSION;
     } else if (text_is_one_of(word, "-h -help -? --help")) {
         p->launch.action = ACTION_HELP;
     } else if (text_is_one_of(word, "-X --help-extra")) {
@@ -198,8 +200,10 @@ static bool is_source_file(const char *word) {
 static void parse_target(Parser *p) {
     const char *target = p->words.items[p->next++];
     options.launch_target = target;
-    if (options.launch_mode == LAUNCH_NOTHING)
+    if (options.launch_mode == LAUNCH_NOTHING) {
         options.launch_mode = is_source_file(target) ? LAUNCH_SOURCE : LAUNCH_CLASS;
+        if (!options.class_path) options.class_path = ".";
+    }
     if (options.launch_mode == LAUNCH_SOURCE) {
         add_vm_word(p, "--add-modules=ALL-DEFAULT");
         p->next--;  // The source launcher takes the file as its first argument.

@@ -1,6 +1,7 @@
 #include "client/launcher/launch.h"
 
 #include "jdk/platform_string.h"
+#include "jdk/properties.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
@@ -12,6 +13,10 @@
 
 static void print_version(Thread *t, bool to_stdout) {
     call_static(t, KNOWN_METHOD("java/lang/VersionProps", "print", "(Z)V"), !to_stdout);
+}
+
+static void print_full_version(bool to_stdout) {
+    fprintf(to_stdout ? stdout : stderr, to_stdout ? "openjdk %s\n" : "openjdk full version \"%s\"\n", jdk_version());
 }
 
 static void print_help(Thread *t, bool to_stdout) {
@@ -68,6 +73,7 @@ int launch_run(Thread *t, const Launch *launch) {
     switch (launch->action) {
     case ACTION_VERSION:
     case ACTION_VALIDATE_MODULES: break;  // Starting the module system has done that.
+    case ACTION_FULL_VERSION: print_full_version(launch->print_to_stdout); break;
     case ACTION_HELP: print_help(t, launch->print_to_stdout); break;
     case ACTION_EXTRA_HELP: call_static(t, HELPER("printXUsageMessage", "(Z)V"), !launch->print_to_stdout); break;
     case ACTION_LIST_MODULES: call_static(t, HELPER("listModules", "()V")); break;

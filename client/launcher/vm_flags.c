@@ -101,8 +101,7 @@ bool vm_flag_apply(const char *flag) {
     }
     if (text_is_one_of(flag, "+UnlockDiagnosticVMOptions +UnlockExperimentalVMOptions")) unlocked = true;
     bool is_switch = text_is_one_of(setting.name, hotspot_switches);
-    if (!is_switch && !text_is_one_of(setting.name, hotspot_values))
-        return unlocked || text_is_one_of(setting.name, hotspot_obsolete_flags);
+    if (!is_switch && !text_is_one_of(setting.name, hotspot_values)) return unlocked;
     check_form(&setting, is_switch);
     return true;
 }

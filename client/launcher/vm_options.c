@@ -12,13 +12,18 @@
 
 static Arena *const arena = &command_line_arena;
 
+static _Noreturn void creation_fail(void) {
+    launcher_fail("Error: Could not create the Java Virtual Machine.\n"
+                  "Error: A fatal exception has occurred. Program will exit.");
+}
+
 void vm_option_fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
-    launcher_fail("\nError: Could not create the Java Virtual Machine.\n"
-                  "Error: A fatal exception has occurred. Program will exit.");
+    fputc('\n', stderr);
+    creation_fail();
 }
 
 static _Noreturn void initialization_fail(const char *why) {
@@ -206,8 +211,10 @@ static void check_sizes(void) {
     if (options.heap_max && options.heap_max < 2 * MIB) initialization_fail("Too small maximum heap");
     if (options.heap_max && options.heap_initial > options.heap_max)
         initialization_fail("Initial heap size set to a larger value than the maximum heap size");
-    if (options.stack_size && options.stack_size < LEAST_STACK_KIB * KIB)
-        vm_option_fail("\nThe Java thread stack size specified is too small. Specify at least %dk", LEAST_STACK_KIB);
+    if (options.stack_size && options.stack_size < LEAST_STACK_KIB * KIB) {
+        printf("\nThe Java thread stack size specified is too small. Specify at least %dk\n", LEAST_STACK_KIB);
+        creation_fail();
+    }
 }
 
 void vm_options_apply(TextList words) {

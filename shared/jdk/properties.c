@@ -1,4 +1,5 @@
-// The system properties that come from the VM and its command line, and other facts about the VM.
+#include "jdk/properties.h"
+
 #include "jdk/platform_string.h"
 #include "jni/jni_support.h"
 #include "runtime/java_string.h"
@@ -20,8 +21,7 @@ static void add(PropertyList *list, const char *name, const char *value) {
     VECTOR_PUSH(list->arena, &list->texts, value);
 }
 
-// Programs parse java.vm.version as the release of Java, so it is the class library's.
-static const char *library_version(void) {
+const char *jdk_version(void) {
     const Field *field = KNOWN_FIELD("java/lang/VersionProps", "java_runtime_version");
     return constant_symbol(field->holder->file, field->info->constant_value)->text;
 }
@@ -35,7 +35,7 @@ static void add_identity(PropertyList *list) {
     add(list, "java.vm.specification.version", "17");
     add(list, "java.vm.name", "Carafe 64-Bit Server VM");
     add(list, "java.vm.vendor", "The Carafe project");
-    add(list, "java.vm.version", library_version());
+    add(list, "java.vm.version", jdk_version());  // Programs parse it as the release of Java.
     add(list, "java.vm.info", modes[options.execution]);
     add(list, "jdk.debug", "release");
     if (options.execution != EXECUTE_INTERPRETED) add(list, "sun.management.compiler", "Carafe 64-Bit Compiler");

@@ -47,8 +47,10 @@ public class StackTraces {
         thread.start();
         waiting.await();
         synchronized (gate) {
-            for (StackTraceElement frame : thread.getStackTrace())
+            for (StackTraceElement frame : thread.getStackTrace()) {
+                if (frame.getClassName().contains("$$Lambda")) continue; // HotSpot shows another thread's hidden frames.
                 System.out.println(frame.getClassName() + " " + frame.getMethodName() + " " + frame.getLineNumber());
+            }
         }
         thread.interrupt();
         thread.join();

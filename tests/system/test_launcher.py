@@ -125,6 +125,9 @@ def both(carafe, folder, arguments, env=None):
     "-XX:+NoSuchFlag Show",
     "-XX:UseSerialGC Show",
     "-Xmx1q Show",
+    "-Xss100k Show",
+    "-fullversion",
+    "--list-modules",
     "-Xms64m -Xmx32m Show",
     "--source 17 -jar app.jar",
 ])
