@@ -1,8 +1,6 @@
 // Lists of attributes (JVMS 4.7): checking them, and finding one later.
 #include "classfile/parser.h"
 
-#include "classfile/descriptor.h"
-
 typedef enum Place {
     IN_CLASS = 1 << 0,
     IN_INSTANCE_FIELD = 1 << 1,

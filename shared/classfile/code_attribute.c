@@ -1,8 +1,6 @@
 // The Code attribute and its debugging tables (JVMS 4.7.3, 4.7.12 to 4.7.14). The bytecode is the verifier's business.
 #include "classfile/parser.h"
 
-#include "classfile/descriptor.h"
-
 enum { HANDLER_BYTES = 8, LINE_BYTES = 4, VARIABLE_BYTES = 10 };
 
 static bool parse_handler(Parser *p, const MethodInfo *method, const uint8_t *at, ExceptionHandler *handler) {
@@ -33,6 +31,7 @@ bool parse_code(Parser *p, MethodInfo *method) {
     method->max_stack = parser_u16(p);
     method->max_locals = parser_u16(p);
     uint32_t length = parser_u32(p);
+    if (argument_slots(method) > method->max_locals) return parser_reject(p, "Arguments can't fit into locals");
     if (length == 0 || length > UINT16_MAX) return parser_reject(p, "Invalid method Code length %u", length);
     method->code_length = (uint16_t)length;
     method->code = parser_take(p, length);

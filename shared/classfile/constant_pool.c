@@ -166,7 +166,7 @@ static bool check_entry(Parser *p, uint32_t index) {
     case CONSTANT_INTERFACE_METHOD:
     case CONSTANT_INVOKE_DYNAMIC: return check_member(p, index, true);
     case CONSTANT_METHOD_HANDLE: return check_handle_name(p, constant);
-    case CONSTANT_METHOD_TYPE: return check_method_descriptor(p, "", constant->symbol);
+    case CONSTANT_METHOD_TYPE: return check_method_descriptor(p, "type", constant->symbol);
     default: return true;
     }
 }

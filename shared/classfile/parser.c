@@ -1,7 +1,6 @@
 // The outline of a class file (JVMS 4.1): its version, supertypes, fields and methods.
 #include "classfile/parser.h"
 
-#include "classfile/descriptor.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -188,11 +187,9 @@ static bool parse_method(Parser *p, MethodInfo *method) {
     method->descriptor = parse_member_text(p, "Illegal", "method signature");
     if (!method->name || !method->descriptor || !check_method(p, method->name, method->descriptor)) return false;
     if (!check_method_flags(p, &method->access, method->name)) return false;
-    uint32_t slots = descriptor_parameter_slots(method->descriptor) + !(method->access & ACC_STATIC);
-    if (slots > MAX_ARGUMENT_SLOTS) return parser_reject(p, "Too many arguments in method signature");
+    if (argument_slots(method) > MAX_ARGUMENT_SLOTS) return parser_reject(p, "Too many arguments in method signature");
     if (!parse_method_attributes(p, method)) return false;
-    if (method->code) return slots <= method->max_locals || parser_reject(p, "Arguments can't fit into locals");
-    return (method->access & (ACC_NATIVE | ACC_ABSTRACT)) ||
+    return method->code || (method->access & (ACC_NATIVE | ACC_ABSTRACT)) ||
            parser_reject(p, "Absent Code attribute in method that is not native or abstract");
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "classfile/classfile.h"
+#include "classfile/descriptor.h"
 
 typedef struct Parser {
     const uint8_t *at, *end;
@@ -36,6 +37,10 @@ static inline const uint8_t *parser_take(Parser *p, size_t length) {
 static inline uint8_t parser_u8(Parser *p) { return parser_has(p, 1) ? *p->at++ : 0; }
 static inline uint16_t parser_u16(Parser *p) { return parser_has(p, 2) ? read_u16((p->at += 2) - 2) : 0; }
 static inline uint32_t parser_u32(Parser *p) { return parser_has(p, 4) ? read_u32((p->at += 4) - 4) : 0; }
+
+static inline uint32_t argument_slots(const MethodInfo *method) {
+    return descriptor_parameter_slots(method->descriptor) + !(method->access & ACC_STATIC);
+}
 
 // For finding duplicates among at most `count` keys, none of which is 0.
 typedef struct KeySet {
