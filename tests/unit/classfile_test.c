@@ -61,6 +61,7 @@ static VerifyResult verify(const ClassFile *file, ClassError *error) {
 
 // In a block of exactly that size, so that ASan sees a read past it.
 static uint8_t *copy_of(Bytes bytes, size_t length) {
+    CHECK(bytes.data);
     return memcpy(checked_allocation(malloc(MAX(length, 1))), bytes.data, MIN(length, bytes.length));
 }
 
@@ -100,8 +101,8 @@ END_TEST
 START_TEST(attribute_too_new_for_its_file_is_absent) {
     Bytes bytes = image_class("java/util/Map$Entry");
     AUTO_FREE uint8_t *copy = copy_of(bytes, bytes.length);
-    for (uint8_t version = JAVA_9; version <= JAVA_17; version++) {
-        copy[7] = version;
+    for (int version = JAVA_9; version <= JAVA_17; version++) {
+        copy[7] = (uint8_t)version;
         ClassError error;
         const ClassFile *file = classfile_parse(&arena, (Bytes){copy, bytes.length}, &strictly, &error);
         ck_assert_uint_eq(attribute_find(file, file->attributes, SYMBOL("NestHost")).length,
