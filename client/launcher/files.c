@@ -70,8 +70,7 @@ const char *class_path_expand(Arena *arena, const char *class_path) {
         text_append(arena, &path, entry, strlen(entry));
         text_append(arena, &path, ":", 1);
     }
-    path.items[path.count - 1] = '\0';
-    return path.items;
+    return arena_format(arena, "%.*s", (int)path.count - 1, path.items);
 }
 
 enum { ZIP_END_BYTES = 22, ZIP_COMMENT_LENGTH_OFFSET = 20 };

@@ -24,6 +24,7 @@ static Thread *create_job_vm(void) {
 static void *run_job(void *launch) {
     Thread *t = create_job_vm();
     if (!vm_boot(t)) vm_halt(NULL, 1);
+    signals_allow_thread_dumps();
     vm_finish(t, launch_run(t, launch));
 }
 

@@ -112,7 +112,7 @@ void vm_finish(Thread *t, int status) {
 void vm_halt(Thread *t, int status) {
     void (*before_exit)(Thread *) = __atomic_exchange_n(&vm_before_exit, NULL, __ATOMIC_ACQ_REL);
     if (t && before_exit) before_exit(t);
-    fflush(NULL);
+    fcloseall();  // Unlike fflush, it does not wait for a thread that is blocked on a stream.
     _exit(status);
 }
 

@@ -3,8 +3,10 @@
 #include "base/options.h"
 #include "jdk/boot.h"
 #include "jni/jni_support.h"
+#include "runtime/backtrace.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
+#include "runtime/java_string.h"
 #include "runtime/java_thread.h"
 #include "runtime/known.h"
 #include <errno.h>
@@ -43,6 +45,10 @@ void signals_start(void) {
     install(SIGXFSZ, drop_signal);
 }
 
+void signals_allow_thread_dumps(void) {
+    if (!options.reduce_signals) install(SIGQUIT, note_signal);
+}
+
 static void wait_for_signal(void) {
     while (sem_wait(&arrivals) != 0) CHECK(errno == EINTR);
 }
@@ -54,15 +60,37 @@ static int take_signal(void) {
     return number;
 }
 
+static void print_threads(Thread *t UNUSED, void *context UNUSED) {
+    puts("Full thread dump Carafe:");
+    for (const Thread *other = threads_first(); other; other = other->next) {
+        Ref name = other->object ? FIELD(Ref, other->object, KNOWN_OFFSET("java/lang/Thread", "name")) : 0;
+        if (!name) continue;
+        AUTO_FREE char *text = string_to_utf8(name);
+        printf("\n\"%s\"\n", text);
+        TraceFrame frames[TRACE_MAX_DEPTH];
+        uint32_t count = trace_capture(frames_of(other), frames);
+        for (uint32_t i = 0; i < count; i++) trace_frame_print(stdout, frames[i]);
+    }
+    fflush(stdout);
+}
+
+static void dispatch(Thread *t, int number) {
+    if (t->object || java_thread_attach(t, vm_system_group(), "Signal Dispatcher", true))
+        call_static(t, KNOWN_METHOD("jdk/internal/misc/Signal", "dispatch", "(I)V"), number);
+    if (exception_take(t)) fprintf(stderr, "Carafe warning: the handler of SIG%s failed\n", sigabbrev_np(number));
+}
+
 void signals_serve(void) {
     wait_for_signal();
     Thread *t = thread_attach();
     if (!t) fatal("too many threads to handle a signal");
     for (;;) {
         int number = take_signal();
-        if (t->object || java_thread_attach(t, vm_system_group(), "Signal Dispatcher", true))
-            call_static(t, KNOWN_METHOD("jdk/internal/misc/Signal", "dispatch", "(I)V"), number);
-        if (exception_take(t)) fprintf(stderr, "Carafe warning: the handler of SIG%s failed\n", sigabbrev_np(number));
+        if (number == SIGQUIT) {
+            safepoint_run(t, print_threads, NULL);
+        } else {
+            dispatch(t, number);
+        }
         thread_enter_safe(t);
         wait_for_signal();
         thread_leave_safe(t);

@@ -115,7 +115,7 @@ bool trace_element_fill(Thread *t, Handle element, TraceFrame frame) {
            store_text(t, element, ELEMENT("moduleVersion"), module->version);
 }
 
-static void frame_print(FILE *out, TraceFrame frame) {
+void trace_frame_print(FILE *out, TraceFrame frame) {
     SCRATCH_ARENA(arena);
     const Method *method = widen(frame.method);
     const ClassFile *file = method->holder->file;
@@ -135,7 +135,7 @@ void throwable_print(FILE *out, Ref throwable) {
         fprintf(out, "%s%s%s%s\n", causes ? "Caused by: " : "", class_external_name(&arena, object_class(throwable)),
                 text ? ": " : "", text ? text : "");
         for (int32_t i = 0; i < FIELD(int32_t, throwable, THROWABLE("depth")); i++)
-            frame_print(out, backtrace_frame(throwable, i));
+            trace_frame_print(out, backtrace_frame(throwable, i));
         Ref cause = FIELD(Ref, throwable, THROWABLE("cause"));
         throwable = cause == throwable ? 0 : cause;
     }

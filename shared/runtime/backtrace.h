@@ -40,5 +40,8 @@ bool backtrace_starts_at_origin(Ref throwable);
 // Fills in a StackTraceElement. Returns false with an exception pending; may collect.
 MUST_CHECK bool trace_element_fill(Thread *t, Handle element, TraceFrame frame);
 
+// Prints one line of a stack trace. Never collects.
+void trace_frame_print(FILE *out, TraceFrame frame);
+
 // Prints `throwable` with its frames and causes, without running Java code. Never collects.
 void throwable_print(FILE *out, Ref throwable);

@@ -1,5 +1,6 @@
 """The launcher reads a command line as `java` does, and refuses bad input with java's words and exit status."""
 
+import contextlib
 import shutil
 import signal
 import subprocess
@@ -181,22 +182,31 @@ def test_jdk_that_is_named_must_be_one(carafe, folder):
     assert carafe.run("-Xshare:off", "-version", env={"JAVA_HOME": folder}).returncode == 0
 
 
-def signalled(carafe, folder, number, disposition):
-    """The exit status and last words of a job that inherits `disposition` for a signal, and then gets it."""
+@contextlib.contextmanager
+def signalled(carafe, folder, number, disposition=signal.SIG_DFL):
+    """A job that has inherited `disposition` for a signal and then been sent it. It ends when its input does."""
     command = [carafe.programs / "carafe", "run", "-Xshare:off", "-cp", folder / "classes", "Waits"]
     with subprocess.Popen(command, env=ENVIRONMENT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
                           preexec_fn=lambda: signal.signal(number, disposition)) as job:
         assert job.stdout.readline() == "ready\n"
         job.send_signal(number)
-        if disposition == signal.SIG_IGN:
-            job.stdin.close()
-        return job.wait(timeout=30), job.stdout.read()
+        yield job
 
 
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGTERM])
 def test_signal_runs_hooks(carafe, folder, number):
-    assert signalled(carafe, folder, number, signal.SIG_DFL) == (128 + number, "hook\n")
+    with signalled(carafe, folder, number) as job:
+        assert (job.wait(timeout=30), job.stdout.read()) == (128 + number, "hook\n")
 
 
 def test_hangup_is_ignored_under_nohup(carafe, folder):
-    assert signalled(carafe, folder, signal.SIGHUP, signal.SIG_IGN) == (0, "hook\n")
+    with signalled(carafe, folder, signal.SIGHUP, signal.SIG_IGN) as job:
+        job.stdin.close()
+        assert (job.wait(timeout=30), job.stdout.read()) == (0, "hook\n")
+
+
+def test_quit_prints_threads_and_the_job_goes_on(carafe, folder):
+    with signalled(carafe, folder, signal.SIGQUIT) as job:
+        assert any(line.startswith("\tat Waits.main(Waits.java:") for line in job.stdout)
+        job.stdin.close()
+        assert job.wait(timeout=30) == 0
