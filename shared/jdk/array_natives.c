@@ -131,7 +131,7 @@ JVM_EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray give
     if (!jni_require_object(t, given) || !jni_require_object(t, element)) return NULL;
     uint32_t dimensions = (uint32_t)array_length(jni_ref(given));
     if (dimensions == 0 || dimensions > MAX_DIMENSIONS) {
-        reflect_reject(t, "Wrong number of dimensions");
+        reflect_reject(t, NULL);
         return NULL;
     }
     int32_t lengths[MAX_DIMENSIONS];

@@ -94,9 +94,7 @@ JVM_EXPORT void JVM_SetClassSigners(JNIEnv *env, jclass mirror, jobjectArray sig
 JVM_EXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
     if (!jni_require_object(t, mirror)) return NULL;
-    const Class *klass = jni_class(mirror);
-    while (class_is_array(klass)) klass = klass->component;
-    return jni_local(t, FIELD(Ref, class_mirror(klass), KNOWN_OFFSET("java/lang/Class", "protectionDomain")));
+    return jni_local(t, FIELD(Ref, jni_ref(mirror), KNOWN_OFFSET("java/lang/Class", "protectionDomain")));
 }
 
 JVM_EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror) {

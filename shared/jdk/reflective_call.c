@@ -3,6 +3,7 @@
 #include "runtime/boxing.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
+#include "runtime/frame.h"
 #include "runtime/known.h"
 #include "runtime/loading.h"
 #include "runtime/reflection.h"
@@ -99,3 +100,17 @@ static const NativeMethod constructor_accessor[] = {
     {"newInstance0", "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;", new_instance, NULL},
 };
 NATIVE_CLASS("jdk/internal/reflect/NativeConstructorAccessorImpl", constructor_accessor);
+
+// A call in bytecode never gets to these two, since it has a call site to link.
+static Value refuse_polymorphic_call(Thread *t, UNUSED Slot *arguments) {
+    const Method *method = ((const MethodFrame *)t->top_frame)->method;
+    exception_throw(t, "java/lang/UnsupportedOperationException", "MethodHandle.%s cannot be invoked reflectively",
+                    method->name->text);
+    return NO_VALUE;
+}
+
+static const NativeMethod method_handle[] = {
+    {"invoke", "([Ljava/lang/Object;)Ljava/lang/Object;", refuse_polymorphic_call, NULL},
+    {"invokeExact", "([Ljava/lang/Object;)Ljava/lang/Object;", refuse_polymorphic_call, NULL},
+};
+NATIVE_CLASS("java/lang/invoke/MethodHandle", method_handle);

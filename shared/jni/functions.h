@@ -51,4 +51,4 @@ static inline void exception_bring_back(const ExceptionAside *aside) {
 // pending exception for a failure. This hides it until the end of the block, unless a new one has come by then.
 // It is a handle scope too.
 #define EXCEPTION_ASIDE(t)                                                                                             \
-    ExceptionAside exception_aside __attribute__((cleanup(exception_bring_back))) = exception_set_aside(t)
+    ExceptionAside exception_aside __attribute__((cleanup(exception_bring_back), unused)) = exception_set_aside(t)

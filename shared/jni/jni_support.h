@@ -15,7 +15,7 @@ static inline Thread *vm_enter(Thread *t) {
 static inline void vm_leave(Thread **t) { thread_enter_safe(*t); }
 
 // Opens a function that native code calls: declares `t`, which is running until the function returns.
-#define VM_ENTRY(env) Thread *t __attribute__((cleanup(vm_leave))) = vm_enter(thread_of_env(env))
+#define VM_ENTRY(env) Thread *t __attribute__((cleanup(vm_leave), unused)) = vm_enter(thread_of_env(env))
 
 // A jobject is a Handle, or NULL for null. A local one lasts until the native method returns, so it must not be made
 // inside a HANDLE_SCOPE that ends sooner. A jmethodID is a Method *, and a jfieldID a Field *.

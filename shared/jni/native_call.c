@@ -7,8 +7,8 @@
 #include "runtime/monitor.h"
 #include "runtime/upcalls.h"
 
-static void add_arguments(CArguments *arguments, const Symbol *shape, Slot *slot) {
-    for (const char *type = shape->text; *type; slot += type_slots((BasicType)*type++)) {
+static void add_arguments(CArguments *arguments, const Symbol *shape, Slot *slot, const Slot *end) {
+    for (const char *type = shape->text; slot < end; slot += type_slots((BasicType)*type++)) {
         switch (*type) {
         case TYPE_REFERENCE: c_arguments_add_integer(arguments, (uintptr_t)jni_argument(slot)); break;
         case TYPE_LONG: c_arguments_add_integer(arguments, (uint64_t)slot_long(slot)); break;
@@ -39,7 +39,7 @@ static Value call_jni_function(Thread *t, void *function, const Method *method, 
     t->jni_functions = &jni_functions;
     c_arguments_add_integer(&arguments, (uintptr_t)env_of_thread(t));
     if (method->access & ACC_STATIC) c_arguments_add_integer(&arguments, (uintptr_t)jni_argument(owner));
-    add_arguments(&arguments, method->shape, slots);
+    add_arguments(&arguments, method->shape, slots, owner);
 
     LocalFrame locals;
     local_frame_open(t, &locals);

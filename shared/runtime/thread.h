@@ -105,7 +105,8 @@ typedef struct HandleScope {
 } HandleScope;
 
 static inline void handle_scope_end(HandleScope *scope) { scope->thread->handle_top = scope->top; }
-#define HANDLE_SCOPE(t) HandleScope handle_scope __attribute__((cleanup(handle_scope_end))) = {t, (t)->handle_top}
+#define HANDLE_SCOPE(t)                                                                                                \
+    HandleScope handle_scope __attribute__((cleanup(handle_scope_end), unused)) = {t, (t)->handle_top}
 
 // A root that lasts until it is freed; a weak one is cleared when its object dies. Any thread; never collects.
 Handle global_handle_new(Ref ref);

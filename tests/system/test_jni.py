@@ -1,0 +1,41 @@
+"""Native libraries: an application's own, and which of the JDK's a job loads."""
+
+from pathlib import Path
+
+import pytest
+
+from harness import JDK, javac, stock_java, succeed
+
+SOURCES = Path(__file__).parent / "jni"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("jni")
+    javac(folder, *SOURCES.glob("*.java"))
+    succeed(["cc", "-shared", "-fPIC", "-pthread", f"-I{JDK}/include", f"-I{JDK}/include/linux",
+             "-o", folder / "libnatives.so", SOURCES / "natives.c"])
+    return folder
+
+
+def natives(rounds):
+    return ["-Djava.library.path=.", "-cp", ".", "Natives", rounds]
+
+
+@pytest.mark.parametrize("flag", ["-Xint", "-Xcomp", "-XX:StressGC=50"])
+def test_jni_behaves_as_in_java(carafe, folder, flag):
+    expected = stock_java(*natives(100), cwd=folder)
+    assert expected.returncode == 0, expected.stderr
+    result = carafe.run("-Xshare:off", flag, *natives(100), cwd=folder)
+    assert (result.stdout, result.stderr, result.returncode) == (expected.stdout, "", 0)
+
+
+def test_deleted_local_references_are_used_again(carafe, folder):
+    result = carafe.run("-Xshare:off", *natives(20_000_000), cwd=folder)
+    assert result.returncode == 0, result.stderr
+
+
+def test_job_needs_no_hotspot_libjimage_or_generated_accessor(carafe, folder):
+    lines = carafe.run("-Xshare:off", "-cp", ".", "Footprint", cwd=folder).stdout.splitlines()
+    assert "libjava.so" in lines and "NativeMethodAccessorImpl" in lines
+    assert not {"libjvm.so", "libjimage.so"} & set(lines)
