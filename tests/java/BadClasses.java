@@ -10,7 +10,8 @@ public class BadClasses {
             "()Ljava/lang/Object;", "java/lang/String", "SourceFile"};
 
         // After the texts: 0b Bad, 0c Object, 0d String, 0f Object.<init>, 11 Object.clone; 12 and 13 are the method's.
-        String header = "cafebabe 0000 003d", constants = "070001 070002 070009 0c00050006 0a000c000e 0c00070008 0a000c0010";
+        String header = "cafebabe 0000 003d";
+        String constants = "070001 070002 070009 0c00050006 0a000c000e 0c00070008 0a000c0010";
         String outline = "0021 000b 000c 0000", fields = "0000", attributes = "0000";
         String access = "0009", name = "run", descriptor = "()V", code = "b1", handlers = "0000", frames;
         int maxStack = 2, maxLocals = 2;
@@ -80,7 +81,8 @@ public class BadClasses {
         for (String outline : List.of("0431 000b 000c 0000", "8000 000b 000c 0000", "0021 0001 000c 0000",
                 "0021 000b 0000 0000", "0601 000b 000d 0000", "0021 000b 000c 0001 0001"))
             check(s -> s.outline = outline);
-        for (String field : List.of("0003 0007 0006 0000", "0001 0007 0006 0000", "0001 0002 0006 0000", "0001 000b 0006 0000"))
+        for (String field : List.of("0003 0007 0006 0000", "0001 0007 0006 0000", "0001 0002 0006 0000",
+                "0001 000b 0006 0000"))
             check(s -> s.fields = "0001" + field);
         for (String access : List.of("000b", "0401", "0109")) check(s -> s.access = access);
         for (String name : List.of("a.b", "", "<run>", "<init>", "<clinit>")) check(s -> s.name = name);
@@ -110,8 +112,9 @@ public class BadClasses {
         method("([[I)[Ljava/lang/Cloneable;", "2a b0", null);
         method("([I)[Ljava/lang/Object;", "2a b0", null);
         method("(LAbsent;)Ljava/lang/Number;", "2a b0", null);
-        for (String frames : List.of("0001 03", "0001 02", "0001 43 01", "0001 fc 0003 01", "0001 fa 0003", "0001 80 0003",
-                "0001 43 09", "0001 43 07 0001", "0001 43 08 0000", "0001 03 00", "0002 03", "0001 fe 0003 01 01 01"))
+        for (String frames : List.of("0001 03", "0001 02", "0001 43 01", "0001 fc 0003 01", "0001 fa 0003",
+                "0001 80 0003", "0001 43 09", "0001 43 07 0001", "0001 43 08 0000", "0001 03 00", "0002 03",
+                "0001 fe 0003 01 01 01"))
             method("()V", "a7 0003 b1", frames);
         method("()V", "03 00 b1", "0001 02");
         constructor("b1");

@@ -14,7 +14,8 @@ public class StringConcat {
     }
 
     static void primitives(boolean z, byte b, short s, char c, int i, long j, float f, double d) {
-        for (String single : new String[] {"" + z, "" + b, "" + s, "" + c, "" + i, "" + j, "" + f, "" + d}) show(single);
+        for (String single : new String[] {"" + z, "" + b, "" + s, "" + c, "" + i, "" + j, "" + f, "" + d})
+            show(single);
         show("" + z + b + s + c + i + j + f + d);
         show("z=" + z + ", b=" + b + ", s=" + s + ", c=" + c + ", i=" + i + ", j=" + j + ", f=" + f + ", d=" + d + ".");
         show(j + "\u20ac");
