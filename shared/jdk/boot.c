@@ -69,9 +69,10 @@ static bool start_system(Thread *t) {
     return !t->exception;
 }
 
-// Prints its own failures, on standard output and without a stack trace.
+// Prints its own failures, on standard output; with a stack trace under -verbose:class.
 static bool start_modules(Thread *t) {
-    return call_static(t, KNOWN_METHOD("java/lang/System", "initPhase2", "(ZZ)I"), false, false).i == 0 &&
+    return call_static(t, KNOWN_METHOD("java/lang/System", "initPhase2", "(ZZ)I"), false, options.verbose_class).i ==
+               0 &&
            !t->exception;
 }
 

@@ -14,7 +14,8 @@ static void update(Ref mirror, uint32_t offset, Ref value) {
 }
 
 void mirror_bind(const Class *klass, Ref protection_domain) {
-    Ref loader = *klass->loader->object, module = module_object(class_module(klass));
+    // Until java.base is defined, the class library expects no class to have a module.
+    Ref loader = *klass->loader->object, module = module_java_base() ? module_object(class_module(klass)) : 0;
     for (; klass; klass = LOAD_ACQUIRE(&klass->array)) {
         Ref mirror = class_mirror(klass);
         update(mirror, layout.loader, loader);

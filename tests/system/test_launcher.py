@@ -96,6 +96,7 @@ def both(carafe, folder, arguments, env=None):
     "--class-path=missing:classes -Da -Db=1 -Db=x=é -ea Show é",
     "-classpath café~folder -ea -da:Show Heir",
     "-cp lib/*:nowhere/* -ea:... Show",
+    "-esa -cp classes Show",
     "-cp classes -jar app.jar one",
     "-p modules -m demo/demo.Main",
     "--module-path=modules --describe-module demo",
