@@ -91,6 +91,9 @@ enum {
     NODE_STABLE_ELEMENTS = 1 << 8,  // An array whose elements are such places.
     NODE_ASCENDS = 1 << 9,          // A loop's phi that is never below its first value.
     NODE_DESCENDS = 1 << 10,        // One that is never above it.
+    NODE_ARRAY_LENGTH = 1 << 11,    // A load of that.
+    NODE_MIRROR = 1 << 12,          // A load of a class's mirror.
+    NODE_READS_ONLY = 1 << 13,      // A call of the runtime that changes nothing that Java code can load.
 };
 
 typedef struct Node Node;

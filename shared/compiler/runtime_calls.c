@@ -1,11 +1,14 @@
 #include "compiler/runtime_calls.h"
 
 #include "compiler/deoptimize.h"
+#include "compiler/intrinsics/kernels.h"
 #include "runtime/allocate.h"
+#include "runtime/dynamic.h"
 #include "runtime/exception.h"
 #include "runtime/loading.h"
 #include "runtime/monitor.h"
 #include <math.h>
+#include <string.h>
 
 const RuntimeCallInfo runtime_call_info[RUNTIME_CALL_COUNT] = {
 #define RUNTIME_CALL(name, function, kind, parameters, result) {#name, parameters, kind, (BasicType)(result)},
@@ -19,6 +22,23 @@ static void throw_not_implemented(Thread *t, Ref receiver, const Class *interfac
                     "Class %s does not implement the requested interface %s",
                     class_external_name(&arena, object_class(receiver)), class_external_name(&arena, interface));
 }
+
+static Ref new_multi_array(Thread *t, Class *klass, Ref length_array) {
+    int32_t lengths[UINT8_MAX];
+    uint32_t dimensions = (uint32_t)array_length(length_array);
+    memcpy(lengths, ARRAY_DATA(int32_t, length_array), dimensions * sizeof(int32_t));
+    return array_new_multi(t, klass, lengths, dimensions);
+}
+
+// Returns the target, ready to be called.
+static Method *link_call_site(Thread *t, Method *caller, CallSite *site) {
+    while (!LOAD_ACQUIRE(&site->target)) {
+        if (!call_site_link(t, caller, site)) return NULL;
+    }
+    return class_initialize(t, site->target->holder) ? site->target : NULL;
+}
+
+static int32_t is_assignable(const Class *to, const Class *from) { return class_is_subtype(from, to); }
 
 void runtime_calls_fill(uintptr_t *table) {
 #define RUNTIME_CALL(name, function, ...) table[RUNTIME_##name] = (uintptr_t)(function);

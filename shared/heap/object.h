@@ -29,6 +29,7 @@ typedef struct Array {
 } Array;
 
 enum { REF_SHIFT = 3, ARRAY_LENGTH_OFFSET = 8, ARRAY_DATA_OFFSET = 16 };
+enum { MAX_ARRAY_LENGTH = INT32_MAX - 2 };  // HotSpot's, which the JDK's collections know.
 
 // A Ref, and any pointer made from one, is good only until the next call that may collect.
 static inline Object *object_at(Ref ref) { return (Object *)(HEAP_BASE + ((uintptr_t)ref << REF_SHIFT)); }

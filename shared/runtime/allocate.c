@@ -7,8 +7,6 @@
 #include "runtime/known.h"
 #include <string.h>
 
-enum { MAX_ARRAY_LENGTH = INT32_MAX - 2 };  // HotSpot's, which the JDK's collections know.
-
 static inline Ref allocate(Thread *t, const Class *klass, size_t size) {
     Object *object = tlab_allocate(&t->tlab, size);
     if (UNLIKELY(!object) && !(object = allocate_slowly(t, size))) return 0;

@@ -79,6 +79,15 @@ static bool copy_checking_each(Thread *t, Ref from, int32_t from_index, Ref to, 
     return true;
 }
 
+void array_copy_unchecked(Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t length) {
+    const Class *klass = object_class(to);
+    unsigned shift = klass->element_shift;
+    size_t offset = (size_t)to_index << shift;
+    size_t size = (size_t)length << shift;
+    memmove(ARRAY_DATA(uint8_t, to) + offset, ARRAY_DATA(uint8_t, from) + ((size_t)from_index << shift), size);
+    if (klass->kind == KIND_REFERENCE_ARRAY) object_wrote_refs(to, ARRAY_DATA_OFFSET + offset, size);
+}
+
 bool array_copy(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t length) {
     if (UNLIKELY(!from || !to)) {
         exception_throw(t, "java/lang/NullPointerException", NULL);
@@ -92,11 +101,6 @@ bool array_copy(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_inde
     }
     if (!check_bounds(t, from, from_index, to, to_index, length)) return false;
     if (!class_is_subtype(from_class, to_class)) return copy_checking_each(t, from, from_index, to, to_index, length);
-
-    unsigned shift = to_class->element_shift;
-    size_t offset = (size_t)to_index << shift;
-    size_t size = (size_t)length << shift;
-    memmove(ARRAY_DATA(uint8_t, to) + offset, ARRAY_DATA(uint8_t, from) + ((size_t)from_index << shift), size);
-    if (to_class->kind == KIND_REFERENCE_ARRAY) object_wrote_refs(to, ARRAY_DATA_OFFSET + offset, size);
+    array_copy_unchecked(from, from_index, to, to_index, length);
     return true;
 }

@@ -1,0 +1,185 @@
+// The one list of intrinsics: the methods of the JDK whose calls are translated without their bytecode or native code.
+// tests/java/Intrinsics.java compares each with the method that it stands in for.
+#include "compiler/intrinsics/expanders.h"
+
+#include "method_area/loader.h"
+#include <string.h>
+
+typedef struct Intrinsic {
+    const char *name;
+    const char *descriptor;  // Or its start: "" takes every method of that name.
+    Expander *expand;
+    int variant;
+} Intrinsic;
+
+#define OBJECT_AND_OFFSET "(Ljava/lang/Object;J"
+
+// clang-format off
+static const Intrinsic object_rows[] = {
+    {"getClass", "", expand_get_class, 0},
+    {"hashCode", "", expand_identity_hash, 0},
+    {"clone",    "", expand_clone, 0},
+    {0},
+};
+
+static const Intrinsic class_rows[] = {
+    {"isInstance",       "", expand_is_instance, 0},
+    {"isAssignableFrom", "", expand_is_assignable_from, 0},
+    {"isArray",          "", expand_is_array, 0},
+    {"isPrimitive",      "", expand_is_primitive, 0},
+    {"isInterface",      "", expand_is_interface, 0},
+    {0},
+};
+
+static const Intrinsic system_rows[] = {
+    {"arraycopy",        "", expand_kernel, RUNTIME_ARRAY_COPY},
+    {"identityHashCode", "", expand_identity_hash, 0},
+    {0},
+};
+
+static const Intrinsic thread_rows[] = {{"currentThread", "", expand_current_thread, 0}, {0}};
+static const Intrinsic reflection_rows[] = {{"getCallerClass", "()", expand_caller_class, 0}, {0}};
+static const Intrinsic array_rows[] = {{"newArray", "", expand_new_array, 0}, {"getLength", "", expand_get_length, 0}, {0}};
+static const Intrinsic precondition_rows[] = {{"checkIndex", "", expand_check_index, 0}, {0}};
+
+static const Intrinsic reference_rows[] = {
+    {"get",               "", expand_reference_get, 0},
+    {"refersTo0",         "", expand_refers_to, 0},
+    {"reachabilityFence", "", expand_keep_alive, 0},
+    {0},
+};
+
+static const Intrinsic math_rows[] = {
+    {"sqrt",         "",     expand_operation, IR_SQRT},
+    {"multiplyHigh", "",     expand_operation, IR_MUL_HIGH},
+    {"floor",        "",     expand_round, ROUND_DOWN},
+    {"ceil",         "",     expand_round, ROUND_UP},
+    {"rint",         "",     expand_round, ROUND_NEAREST_EVEN},
+    {"abs",          "",     expand_abs, 0},
+    {"min",          "(II)", expand_extreme, COND_LE},
+    {"max",          "(II)", expand_extreme, COND_GE},
+    {0},
+};
+
+static const Intrinsic integer_rows[] = {
+    {"bitCount",              "", expand_operation, IR_BIT_COUNT},
+    {"numberOfLeadingZeros",  "", expand_operation, IR_LEADING_ZEROS},
+    {"numberOfTrailingZeros", "", expand_operation, IR_TRAILING_ZEROS},
+    {"reverseBytes",          "", expand_operation, IR_BYTE_SWAP},
+    {"rotateLeft",            "", expand_rotate, 1},
+    {"rotateRight",           "", expand_rotate, -1},
+    {0},
+};
+
+static const Intrinsic float_rows[] = {
+    {"floatToRawIntBits",   "", expand_operation, IR_BITCAST},
+    {"intBitsToFloat",      "", expand_operation, IR_BITCAST},
+    {"doubleToRawLongBits", "", expand_operation, IR_BITCAST},
+    {"longBitsToDouble",    "", expand_operation, IR_BITCAST},
+    {0},
+};
+
+static const Intrinsic latin1_rows[] = {
+    {"equals",      "([B[B)",     expand_total_kernel, RUNTIME_BYTES_EQUAL},
+    {"compareTo",   "([B[B)",     expand_total_kernel, RUNTIME_LATIN1_COMPARE},
+    {"indexOf",     "([BI[BII)",  expand_kernel, RUNTIME_LATIN1_FIND},
+    {"indexOfChar", "([BIII)",    expand_kernel, RUNTIME_LATIN1_FIND_CHAR},
+    {"inflate",     "([BI[CII)V", expand_kernel, RUNTIME_INFLATE},
+    {"inflate",     "([BI[BII)V", expand_kernel, RUNTIME_INFLATE},
+    {0},
+};
+
+static const Intrinsic utf16_rows[] = {
+    {"getChar",  "([BI)",      expand_get_char, 0},
+    {"putChar",  "([BII)",     expand_put_char, 0},
+    {"compress", "([CI[BII)I", expand_kernel, RUNTIME_COMPRESS},
+    {"compress", "([BI[BII)I", expand_kernel, RUNTIME_COMPRESS},
+    {0},
+};
+
+static const Intrinsic coding_rows[] = {
+    {"hasNegatives",         "([BII)",    expand_kernel, RUNTIME_HAS_NEGATIVES},
+    {"implEncodeAsciiArray", "([CI[BII)", expand_kernel, RUNTIME_ENCODE_ASCII},
+    {0},
+};
+
+#define ACCESSES(Type) \
+    {"get" #Type,             OBJECT_AND_OFFSET, expand_unsafe_get, ORDER_PLAIN}, \
+    {"put" #Type,             OBJECT_AND_OFFSET, expand_unsafe_put, ORDER_PLAIN}, \
+    {"get" #Type "Volatile",  OBJECT_AND_OFFSET, expand_unsafe_get, ORDER_VOLATILE}, \
+    {"put" #Type "Volatile",  OBJECT_AND_OFFSET, expand_unsafe_put, ORDER_VOLATILE}, \
+    {"put" #Type "Release",   OBJECT_AND_OFFSET, expand_unsafe_put, ORDER_RELEASE}, \
+    {"put" #Type "Opaque",    OBJECT_AND_OFFSET, expand_unsafe_put, ORDER_RELEASE}
+#define UNALIGNED(Type, letter) \
+    {"get" #Type "Unaligned", OBJECT_AND_OFFSET ")",        expand_unsafe_get, ORDER_PLAIN}, \
+    {"put" #Type "Unaligned", OBJECT_AND_OFFSET letter ")", expand_unsafe_put, ORDER_PLAIN}
+#define ATOMICS(Type) \
+    {"compareAndSet" #Type,      OBJECT_AND_OFFSET, expand_unsafe_atomic, IR_COMPARE_EXCHANGE}, \
+    {"compareAndExchange" #Type, OBJECT_AND_OFFSET, expand_unsafe_atomic, IR_COMPARE_EXCHANGE}, \
+    {"getAndSet" #Type,          OBJECT_AND_OFFSET, expand_unsafe_atomic, IR_EXCHANGE}
+
+static const Intrinsic unsafe_rows[] = {
+    ACCESSES(Reference), ACCESSES(Int), ACCESSES(Long), ACCESSES(Byte), ACCESSES(Short), ACCESSES(Char),
+    ACCESSES(Boolean), ACCESSES(Float), ACCESSES(Double),
+    UNALIGNED(Short, "S"), UNALIGNED(Char, "C"), UNALIGNED(Int, "I"), UNALIGNED(Long, "J"),
+    ATOMICS(Reference), ATOMICS(Int), ATOMICS(Long),
+    {"getAndAddInt",     OBJECT_AND_OFFSET, expand_unsafe_atomic, IR_FETCH_ADD},
+    {"getAndAddLong",    OBJECT_AND_OFFSET, expand_unsafe_atomic, IR_FETCH_ADD},
+    {"loadFence",        "", expand_fence, FENCE_ACQUIRE},
+    {"storeFence",       "", expand_fence, FENCE_RELEASE},
+    {"fullFence",        "", expand_fence, FENCE_FULL},
+    {"allocateInstance", "", expand_allocate_instance, 0},
+    {0},
+};
+
+static const struct {
+    const char *name;
+    const Intrinsic *rows;
+} classes[] = {
+    {"java/lang/Object", object_rows},
+    {"java/lang/Class", class_rows},
+    {"java/lang/System", system_rows},
+    {"java/lang/Thread", thread_rows},
+    {"java/lang/Math", math_rows},
+    {"java/lang/StrictMath", math_rows},
+    {"java/lang/Integer", integer_rows},
+    {"java/lang/Long", integer_rows},
+    {"java/lang/Float", float_rows},
+    {"java/lang/Double", float_rows},
+    {"java/lang/StringLatin1", latin1_rows},
+    {"java/lang/StringUTF16", utf16_rows},
+    {"java/lang/StringCoding", coding_rows},
+    {"java/lang/ref/Reference", reference_rows},
+    {"java/lang/ref/PhantomReference", reference_rows},
+    {"java/lang/reflect/Array", array_rows},
+    {"jdk/internal/misc/Unsafe", unsafe_rows},
+    {"jdk/internal/reflect/Reflection", reflection_rows},
+    {"jdk/internal/util/Preconditions", precondition_rows},
+};
+// clang-format on
+
+static const Intrinsic *find_row(const Intrinsic *row, const Method *method) {
+    for (; row->name; row++) {
+        if (strcmp(row->name, method->name->text) == 0 &&
+            strncmp(row->descriptor, method->descriptor->text, strlen(row->descriptor)) == 0)
+            return row;
+    }
+    return NULL;
+}
+
+static const Intrinsic *find_intrinsic(const Method *method) {
+    if (method->holder->loader->kind != LOADER_BOOT) return NULL;
+    // Every intrinsic is marked, native or static, which spares most calls the search.
+    if (!(method->access & (ACC_NATIVE | ACC_STATIC)) && !(method->info->hints & HINT_INTRINSIC_CANDIDATE)) return NULL;
+    for (size_t i = 0; i < COUNT_OF(classes); i++) {
+        if (strcmp(classes[i].name, method->holder->name->text) == 0) return find_row(classes[i].rows, method);
+    }
+    return NULL;
+}
+
+bool method_is_intrinsic(const Method *method) { return find_intrinsic(method) != NULL; }
+
+bool expand_intrinsic(Translator *tr, Call *call, Method *method) {
+    const Intrinsic *intrinsic = find_intrinsic(method);
+    return intrinsic && intrinsic->expand(tr, call, method, intrinsic->variant);
+}

@@ -1,0 +1,116 @@
+#include "compiler/intrinsics/kernels.h"
+
+#include "runtime/allocate.h"
+#include <string.h>
+
+enum { LANES = 8, MAX_ASCII = 0x7f, MAX_LATIN1 = 0xff };
+typedef uint8_t ByteLanes __attribute__((vector_size(LANES), aligned(1)));
+typedef uint16_t CharLanes __attribute__((vector_size(2 * LANES), aligned(1)));
+typedef uint64_t CharWords __attribute__((vector_size(2 * LANES)));
+
+static bool span_fits(int64_t limit, int32_t start, int32_t length) {
+    return (start | length) >= 0 && (int64_t)start + length <= limit;
+}
+
+static bool has_span(Ref array, int32_t start, int32_t length) {
+    return array && span_fits(array_length(array), start, length);
+}
+
+static bool has_char_span(Ref array, int32_t start, int32_t length) {
+    return array && span_fits(((int64_t)array_length(array) << object_class(array)->element_shift) / 2, start, length);
+}
+
+int32_t kernel_array_copy(Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t length) {
+    if (!from || !to || !class_is_array(object_class(to)) || !class_is_subtype(object_class(from), object_class(to)) ||
+        !has_span(from, from_index, length) || !has_span(to, to_index, length))
+        return KERNEL_DECLINES;
+    array_copy_unchecked(from, from_index, to, to_index, length);
+    return 0;
+}
+
+int32_t kernel_bytes_equal(Ref a, Ref b) {
+    int32_t length = array_length(a);
+    return length == array_length(b) && memcmp(ARRAY_DATA(uint8_t, a), ARRAY_DATA(uint8_t, b), (size_t)length) == 0;
+}
+
+int32_t kernel_latin1_compare(Ref a, Ref b) {
+    const uint8_t *x = ARRAY_DATA(uint8_t, a);
+    const uint8_t *y = ARRAY_DATA(uint8_t, b);
+    int32_t length = MIN(array_length(a), array_length(b));
+    int32_t i = 0;
+    while (i <= length - LANES && memcmp(x + i, y + i, LANES) == 0) i += LANES;
+    while (i < length && x[i] == y[i]) i++;
+    return i < length ? x[i] - y[i] : array_length(a) - array_length(b);
+}
+
+static int32_t index_in(Ref array, const uint8_t *found) {
+    return found ? (int32_t)(found - ARRAY_DATA(uint8_t, array)) : -1;
+}
+
+int32_t kernel_latin1_find(Ref text, int32_t text_length, Ref sought, int32_t sought_length, int32_t start) {
+    if (!has_span(text, 0, text_length) || !has_span(sought, 0, sought_length) || !sought_length || start < 0)
+        return KERNEL_DECLINES;
+    const uint8_t *bytes = ARRAY_DATA(uint8_t, text);
+    const uint8_t *wanted = ARRAY_DATA(uint8_t, sought);
+    // Not memmem, which takes longer to set up than most of these searches take.
+    for (int32_t last = text_length - sought_length; start <= last; start++) {
+        start = index_in(text, memchr(bytes + start, wanted[0], (size_t)(last - start) + 1));
+        if (start < 0 || memcmp(bytes + start, wanted, (size_t)sought_length) == 0) return start;
+    }
+    return -1;
+}
+
+int32_t kernel_latin1_find_char(Ref text, int32_t sought, int32_t start, int32_t end) {
+    if (!has_span(text, start, end - start)) return KERNEL_DECLINES;
+    if ((uint32_t)sought > MAX_LATIN1) return -1;
+    return index_in(text, memchr(ARRAY_DATA(uint8_t, text) + start, sought, (size_t)(end - start)));
+}
+
+int32_t kernel_has_negatives(Ref bytes, int32_t start, int32_t length) {
+    if (!has_span(bytes, start, length)) return KERNEL_DECLINES;
+    const uint64_t sign_bits = 0x8080808080808080;
+    const uint8_t *at = ARRAY_DATA(uint8_t, bytes) + start;
+    uint64_t seen = 0;
+    for (; length >= LANES && !(seen & sign_bits); at += LANES, length -= LANES) memcpy(&seen, at, sizeof(seen));
+    for (; length > 0 && !(seen & sign_bits); length--) seen = *at++;
+    return (seen & sign_bits) != 0;
+}
+
+int32_t kernel_inflate(Ref bytes, int32_t from_index, Ref chars, int32_t to_index, int32_t length) {
+    if (!has_span(bytes, from_index, length) || !has_char_span(chars, to_index, length) || bytes == chars)
+        return KERNEL_DECLINES;
+    const uint8_t *from = ARRAY_DATA(uint8_t, bytes) + from_index;
+    uint16_t *to = ARRAY_DATA(uint16_t, chars) + to_index;
+    int32_t i = 0;
+    for (; i <= length - LANES; i += LANES)
+        *(CharLanes *)(to + i) = __builtin_convertvector(*(const ByteLanes *)(from + i), CharLanes);
+    for (; i < length; i++) to[i] = from[i];
+    return 0;
+}
+
+// Copies chars to bytes up to the first that is above `largest`, which is all ones. Returns how many it copied.
+static int32_t narrow_chars(Ref chars, int32_t from_index, Ref bytes, int32_t to_index, int32_t length,
+                            uint16_t largest) {
+    if (!has_char_span(chars, from_index, length) || !has_span(bytes, to_index, length) || bytes == chars)
+        return KERNEL_DECLINES;
+    const uint16_t *from = ARRAY_DATA(uint16_t, chars) + from_index;
+    uint8_t *to = ARRAY_DATA(uint8_t, bytes) + to_index;
+    int32_t i = 0;
+    for (; i <= length - LANES; i += LANES) {
+        CharLanes lanes = *(const CharLanes *)(from + i);
+        CharWords excess = (CharWords)(lanes & (uint16_t)~largest);
+        if (excess[0] | excess[1]) break;
+        *(ByteLanes *)(to + i) = __builtin_convertvector(lanes, ByteLanes);
+    }
+    for (; i < length && from[i] <= largest; i++) to[i] = (uint8_t)from[i];
+    return i;
+}
+
+int32_t kernel_encode_ascii(Ref chars, int32_t from_index, Ref bytes, int32_t to_index, int32_t length) {
+    return narrow_chars(chars, from_index, bytes, to_index, length, MAX_ASCII);
+}
+
+// What compress returns when it fails differs between updates of the JDK.
+int32_t kernel_compress(Ref chars, int32_t from_index, Ref bytes, int32_t to_index, int32_t length) {
+    return narrow_chars(chars, from_index, bytes, to_index, length, MAX_LATIN1) == length ? length : KERNEL_DECLINES;
+}

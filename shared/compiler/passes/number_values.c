@@ -1,0 +1,182 @@
+// Runs the graph through a simplifier once more, in order, and keeps track of which values memory is known to hold.
+// In a loop whose first iteration was peeled, this removes what is invariant.
+#include "compiler/passes/passes.h"
+
+#include "compiler/simplify/simplifier.h"
+
+enum { MAX_KNOWN = 24 };
+
+// Loads and stores whose places still hold their values.
+typedef struct Memory {
+    uint32_t count;
+    Node *accesses[MAX_KNOWN];
+} Memory;
+
+typedef struct Numbering {
+    Simplifier s;
+    Memory *after;  // By block.
+    uint32_t mark;
+} Numbering;
+
+static Node *value_of(Node *access) { return access->op == IR_LOAD ? access : access->inputs[0]; }
+
+static bool is_same_place(const Node *a, const Node *b) {
+    return a->location == b->location && node_base(a) == node_base(b) && node_index(a) == node_index(b) &&
+           a->offset == b->offset;
+}
+
+static bool is_allocation(const Node *node) { return node->op == IR_NEW || node->op == IR_NEW_ARRAY; }
+
+static bool may_overlap(const Node *a, const Node *b) {
+    if (a->location != b->location) return false;
+    if (node_index(a) == node_index(b) && a->offset != b->offset) return false;
+    return node_base(a) == node_base(b) || !is_allocation(node_base(a)) || !is_allocation(node_base(b));
+}
+
+// Whether, after `node`, this thread may see anything at all in memory.
+static bool changes_everything(const Node *node) {
+    switch (node->op) {
+    case IR_STORE: return !node->location;
+    case IR_FENCE: return node->constant != FENCE_RELEASE;
+    case IR_MARK_CARD:
+    case IR_KEEP_ALIVE:
+    case IR_POLL:
+    case IR_MONITOR_EXIT: return false;
+    default: return node_has(node, IRF_EFFECT) && !(node->flags & NODE_READS_ONLY);
+    }
+}
+
+// In a loop, the store's operands differ between iterations, and then only its location counts.
+static void forget_changes(Memory *memory, const Node *node, bool is_in_loop) {
+    if (changes_everything(node)) memory->count = 0;
+    if (node->op != IR_STORE) return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < memory->count; i++) {
+        Node *access = memory->accesses[i];
+        if (is_in_loop ? access->location != node->location : !may_overlap(access, node))
+            memory->accesses[kept++] = access;
+    }
+    memory->count = kept;
+}
+
+static void remember(Memory *memory, Node *access) {
+    if (!access->location || access->flags & (NODE_ORDERED | NODE_IMMUTABLE)) return;
+    // A narrow store may cut its value short.
+    if (access->op == IR_STORE && type_size(access->access) < sizeof(int32_t)) return;
+    memory->accesses[memory->count < MAX_KNOWN ? memory->count++ : access->id % MAX_KNOWN] = access;
+}
+
+static Node *recall(const Memory *memory, const Node *load) {
+    if (load->flags & NODE_ORDERED) return NULL;
+    for (uint32_t i = 0; i < memory->count; i++) {
+        if (is_same_place(memory->accesses[i], load)) return value_of(memory->accesses[i]);
+    }
+    return NULL;
+}
+
+static void keep_common(Memory *memory, const Memory *other) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < memory->count; i++) {
+        for (uint32_t j = 0; j < other->count; j++) {
+            if (memory->accesses[i] == other->accesses[j]) memory->accesses[kept++] = other->accesses[j];
+        }
+    }
+    memory->count = kept;
+}
+
+static void find_memory_at_start(const Numbering *n, const Block *block, Memory *memory) {
+    if (!block->predecessors.count) return;
+    *memory = n->after[block->predecessors.items[0]->id];
+    if (!block->is_loop_header) {
+        for (uint32_t i = 1; i < block->predecessors.count; i++)
+            keep_common(memory, &n->after[block->predecessors.items[i]->id]);
+        return;
+    }
+    for (uint32_t id = block->id; id < block->loop_end && memory->count; id++) {
+        BLOCK_EACH (node, n->s.graph->blocks.items[id]) forget_changes(memory, node, true);
+    }
+}
+
+static void keep_phi(Numbering *n, Block *block, Node *phi) {
+    block_append(block, phi);
+    if (phi->flags & (NODE_ASCENDS | NODE_DESCENDS))
+        facts_add(&n->s, block, phi->flags & NODE_ASCENDS ? COND_GE : COND_LE, phi, phi->inputs[0]);
+}
+
+static void number_node(Numbering *n, Memory *memory, Node *node) {
+    Node *known = node->op == IR_LOAD ? recall(memory, node) : NULL;
+    node->block = NULL;
+    if (!known) known = emit_node(&n->s, node);
+    if (known != node) {
+        node->replacement = known;
+        return;
+    }
+    if (node->op == IR_CHECK && node->block && hoist_range_check(&n->s, node)) node_remove(node);
+    forget_changes(memory, node, false);
+    if (node->op == IR_LOAD || node->op == IR_STORE) remember(memory, node);
+}
+
+// Cuts all edges out of `block` but the one to `kept`, which may be NULL.
+static void cut_edges(Block *block, const Block *kept) {
+    for (uint32_t i = block->successors.count; i-- > 0;) {
+        if (block->successors.items[i] != kept) block_unlink(block, block->successors.items[i]);
+    }
+}
+
+static void number_last_node(Numbering *n, Block *block, Node *node) {
+    const Block *only = NULL;
+    if (node->op == IR_BRANCH) {
+        Truth truth = fold_condition(&n->s, node);
+        if (truth != TRUTH_UNKNOWN) only = block->successors.items[truth == TRUTH_NEVER];
+    } else if (node->op == IR_SWITCH && node_is_constant(node->inputs[0])) {
+        uint64_t index = (uint64_t)node->inputs[0]->constant;
+        only = block->successors.items[index < (uint64_t)node->constant ? node->table[index] : 0];
+    }
+    if (only) {
+        cut_edges(block, only);
+        node = node_new(n->s.graph, IR_JUMP, IR_VOID, 0, NULL);
+    }
+    emit_end(&n->s, node);
+    if (node->op == IR_BRANCH) facts_add_branch(&n->s, block);
+}
+
+static void number_block(Numbering *n, Block *block) {
+    Memory *memory = &n->after[block->id];
+    find_memory_at_start(n, block, memory);
+    simplifier_enter(&n->s, block);
+    for (Node *node = block_take_nodes(block), *next = NULL; node; node = next) {
+        next = node->next;
+        node->facts = NULL;
+        node_update_operands(node, n->mark);
+        if (node->op == IR_PHI) {
+            keep_phi(n, block, node);
+        } else if (!next) {
+            number_last_node(n, block, node);
+        } else {
+            number_node(n, memory, node);
+            if (n->s.block) continue;
+            cut_edges(block, NULL);
+            return;
+        }
+    }
+}
+
+// Edges are cut as the pass goes, and a loop's way back is the last to go.
+static bool is_still_reachable(const Block *block) {
+    return block->id == 0 || (block->predecessors.count && block->predecessors.items[0]->id < block->id);
+}
+
+void pass_number_values(Thread *t, Graph *graph) {
+    Numbering n = {
+        {.graph = graph, .thread = t}, ARENA_ARRAY(graph->arena, Memory, graph->blocks.count), graph_new_mark(graph)};
+    GRAPH_EACH (block, graph) {
+        if (is_still_reachable(block)) {
+            number_block(&n, block);
+        } else {
+            cut_edges(block, NULL);
+        }
+    }
+    GRAPH_EACH (block, graph) {
+        for (Node *phi = block->first; phi && phi->op == IR_PHI; phi = phi->next) node_update_operands(phi, n.mark);
+    }
+}

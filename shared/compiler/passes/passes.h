@@ -1,0 +1,26 @@
+// The passes over a graph, a file each. compiler/pipeline.c puts them in order.
+// All but the first expect the blocks in order, and each leaves no node that points to a replaced one.
+#pragma once
+
+#include "compiler/graph.h"
+
+// Drops unreachable blocks, joins those that only follow each other, and orders the rest; finds their dominators,
+// loops and frequencies. Removes the phis that choose among one value.
+void pass_order_blocks(Thread *t, Graph *graph);
+
+// Simplifies every node again now that the whole graph is known, and removes loads whose value is at hand.
+// May cut edges, so the blocks must be ordered again.
+void pass_number_values(Thread *t, Graph *graph);
+
+// Turns branches that only choose a value into comparisons and selections. The blocks must be ordered again.
+void pass_convert_branches(Thread *t, Graph *graph);
+
+// Removes the nodes that nothing needs, and counts the uses of the rest.
+void pass_remove_dead_code(Thread *t, Graph *graph);
+
+// Replaces what the back end does not know, and drops write barriers that repeat one before them.
+void pass_lower(Thread *t, Graph *graph);
+
+// For pass_number_values: tries to replace `check`, a bounds check in a loop, by guesses before the loop.
+struct Simplifier;
+bool hoist_range_check(struct Simplifier *s, const Node *check);

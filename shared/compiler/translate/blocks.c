@@ -1,0 +1,202 @@
+// The order of translation. A bytecode block is translated once for all the paths that have arrived at it, and again
+// if more arrive later. So a path that enters a loop in the middle (as on-stack replacement does) gets its own copy of
+// the rest of that iteration, every loop of the graph has a single entry, and peeling an iteration comes for free.
+#include "compiler/translate/translator.h"
+
+#include "runtime/resolve.h"
+
+enum { MAX_NODES = 60000 };
+
+// A peeled loop has its invariant checks and loads before it, where value numbering finds them.
+enum {
+    PEEL_MAX_BYTES = 160,
+    PEEL_MAX_CALLS = 4,
+    PEEL_MAX_CALLEE_BYTES = 36,
+    PEEL_MIN_TRIPS = 4,
+    PEEL_MIN_COUNT = 1000
+};
+
+typedef struct Loop {
+    uint32_t header, end;  // Positions of bytecode blocks.
+    Block *block;
+    Node **phis;          // By slot, or NULL.
+    Range *first_ranges;  // By slot: of an integer phi's first value.
+    uint32_t slot_count;
+} Loop;
+
+static void translate_range(Translator *tr, uint32_t first, uint32_t end);
+
+void jump_to(Translator *tr, uint32_t bci) {
+    Scope *scope = tr->scope;
+    if (!is_reachable(tr)) return;
+    // Paths that meet only to return are better kept apart: the caller may know what to do with each result.
+    if (opcode_info[scope->code[bci]].flags & OPF_RETURN && !(scope->method->access & ACC_SYNCHRONIZED)) {
+        Scope returning = *scope;
+        tr->scope = &returning;
+        translate_instruction(tr, bci);
+        tr->scope = scope;
+        return;
+    }
+    Path **arrivals = &scope->arrivals[flow_position(scope->flow, bci)];
+    path_suspend(tr, arrivals, scope->slots, scope->top);
+    for (uint32_t i = 0; i < scope->method->info->max_locals; i++) {
+        if (!flow_is_live(scope->flow, bci, i)) (*arrivals)->values[i] = NULL;
+    }
+}
+
+static void merge_arrivals(Translator *tr, uint32_t position) {
+    Scope *scope = tr->scope;
+    Path *paths = scope->arrivals[position];
+    scope->arrivals[position] = NULL;
+    tr->declined |= tr->graph->node_count > MAX_NODES;
+    paths_merge(tr, tr->declined ? NULL : paths, scope->slots);
+    if (paths) scope->top = paths->count;
+}
+
+static void translate_block(Translator *tr, uint32_t position) {
+    Scope *scope = tr->scope;
+    const FlowBlock *block = &scope->flow->blocks[position];
+    for (uint32_t bci = block->start; bci < block->end && is_reachable(tr); bci += bytecode_length(scope->code, bci))
+        translate_instruction(tr, bci);
+    jump_to(tr, block->end);
+}
+
+static bool is_small_call(const Scope *scope, const uint8_t *at) {
+    const Method *callee = *at == OP_invokedynamic ? NULL : resolved_entry(scope->method->holder, read_u16(at + 1));
+    if (!callee) return false;
+    return method_is_intrinsic(callee) || (callee->info->code && callee->info->code_length <= PEEL_MAX_CALLEE_BYTES);
+}
+
+static bool is_worth_peeling(const Translator *tr, const Loop *loop) {
+    const Scope *scope = tr->scope;
+    if (!scope->profile || tr->is_peeling || tr->s.block->cold) return false;
+    uint32_t bytes = 0;
+    uint32_t calls = 0;
+    uint64_t trips = 0;
+    for (uint32_t position = loop->header; position < loop->end; position++) {
+        const FlowBlock *block = &scope->flow->blocks[position];
+        bytes += block->end - block->start;
+        if (bytes > PEEL_MAX_BYTES || (block->loop_end && position != loop->header)) return false;
+        BYTECODE_EACH (bci, scope->code, block->start, block->end) {
+            uint16_t flags = opcode_info[scope->code[bci]].flags;
+            const ProfileCell *cells = scope->profile + bci;
+            if (flags & OPF_BRANCH) trips = MAX(trips, (uint64_t)cells[PROFILE_TAKEN] + cells[PROFILE_NOT_TAKEN]);
+            if (!(flags & OPF_INVOKE) || !cells[PROFILE_COUNT]) continue;
+            if (++calls > PEEL_MAX_CALLS || !is_small_call(scope, scope->code + bci)) return false;
+        }
+    }
+    return trips >= PEEL_MIN_COUNT && trips >= (uint64_t)PEEL_MIN_TRIPS * profile_total(scope, PROFILE_CALLS);
+}
+
+static void add_loop_phi(Translator *tr, Loop *loop, uint32_t slot) {
+    Node *first = tr->scope->slots[slot];
+    if (!first || loop->phis[slot]) return;
+    if (first->type == IR_I32) loop->first_ranges[slot] = known_range(&tr->s, first);
+    Node *phi = loop->phis[slot] = NODE(tr->graph, IR_PHI, first->type, first, NULL);
+    phi->input_count = 1;
+    block_append(loop->block, phi);
+    tr->scope->slots[slot] = phi;
+}
+
+static void open_loop(Translator *tr, Loop *loop) {
+    Scope *scope = tr->scope;
+    Block *before = tr->s.block;
+    loop->block = successor_new(tr, before, 1);
+    loop->block->is_loop_header = true;
+    loop->block->entry_state = state_at(tr, scope->flow->blocks[loop->header].start, scope->top, RESUME_EXECUTE);
+    loop->slot_count = scope->top;
+    loop->phis = ARENA_ARRAY(tr->graph->arena, Node *, scope->top);
+    loop->first_ranges = ARENA_ARRAY(tr->graph->arena, Range, scope->top);
+    for (const FlowBlock *block = scope->flow->blocks + loop->header; block < scope->flow->blocks + loop->end;
+         block++) {
+        BYTECODE_EACH (bci, scope->code, block->start, block->end) {
+            if (bytecode_flags(scope->code + bci) & OPF_STORE)
+                add_loop_phi(tr, loop, bytecode_local(scope->code + bci));
+        }
+    }
+    for (uint32_t slot = frame_first_operand(scope->method); slot < scope->top; slot++) add_loop_phi(tr, loop, slot);
+    emit_end(&tr->s, node_new(tr->graph, IR_JUMP, IR_VOID, 0, NULL));
+    simplifier_enter(&tr->s, loop->block);
+}
+
+// Marks a phi that every iteration moves one way without overflow, and says whether it is one.
+static bool note_counter(Translator *tr, Node *phi, Range first) {
+    const Node *next = phi->inputs[1];
+    if (phi->type != IR_I32 || next->op != IR_ADD || next->inputs[0] != phi || !node_is_constant(next->inputs[1]))
+        return false;
+    int64_t step = next->inputs[1]->constant;
+    Range now = known_range(&tr->s, phi);
+    Range later = known_range(&tr->s, next);
+    int64_t high = MIN(now.high, MAX(first.high, later.high));
+    int64_t low = MAX(now.low, MIN(first.low, later.low));
+    if (step > 0 ? high + step > INT32_MAX : low + step < INT32_MIN) return false;
+    phi->flags |= step > 0 ? NODE_ASCENDS : NODE_DESCENDS;
+    return true;
+}
+
+// An innermost loop with a counter soon ends by itself, so it needs no poll.
+static void close_loop(Translator *tr, const Loop *loop, bool is_innermost) {
+    Scope *scope = tr->scope;
+    merge_arrivals(tr, loop->header);
+    Block *latch = tr->s.block;
+    if (!latch) return;
+    bool is_counted = false;
+    for (uint32_t slot = 0; slot < loop->slot_count; slot++) {
+        Node *phi = loop->phis[slot];
+        if (!phi) continue;
+        phi->inputs[phi->input_count++] = scope->slots[slot];
+        is_counted |= note_counter(tr, phi, loop->first_ranges[slot]);
+    }
+    if (!is_counted || !is_innermost) {
+        scope->bci = scope->flow->blocks[loop->header].start;
+        scope->top_before = scope->top;
+        add_throwing(tr, node_new(tr->graph, IR_POLL, IR_VOID, 0, NULL), state_before(tr));
+    }
+    emit_end(&tr->s, node_new(tr->graph, IR_JUMP, IR_VOID, 0, NULL));
+    block_link(tr->graph, latch, loop->block);
+}
+
+static void translate_iteration(Translator *tr, const Loop *loop) {
+    tr->loop_depth++;
+    translate_block(tr, loop->header);
+    translate_range(tr, loop->header + 1, loop->end);
+    tr->loop_depth--;
+}
+
+static bool is_entered_in_the_middle(const Scope *scope, const Loop *loop) {
+    for (uint32_t position = loop->header + 1; position < loop->end; position++) {
+        if (scope->arrivals[position]) return true;
+    }
+    return false;
+}
+
+static void translate_loop(Translator *tr, Loop *loop) {
+    if (is_entered_in_the_middle(tr->scope, loop)) translate_range(tr, loop->header + 1, loop->end);
+    merge_arrivals(tr, loop->header);
+    if (is_reachable(tr) && is_worth_peeling(tr, loop)) {
+        tr->is_peeling = true;
+        translate_iteration(tr, loop);
+        tr->is_peeling = false;
+        merge_arrivals(tr, loop->header);
+    }
+    if (!is_reachable(tr)) return;
+    uint32_t number = ++tr->loops_started;
+    open_loop(tr, loop);
+    translate_iteration(tr, loop);
+    close_loop(tr, loop, tr->loops_started == number);
+}
+
+static void translate_range(Translator *tr, uint32_t first, uint32_t end) {
+    for (uint32_t position = first; position < end;) {
+        Loop loop = {.header = position, .end = tr->scope->flow->blocks[position].loop_end};
+        if (loop.end) {
+            translate_loop(tr, &loop);
+            position = loop.end;
+        } else {
+            merge_arrivals(tr, position);
+            translate_block(tr, position++);
+        }
+    }
+}
+
+void translate_scope(Translator *tr) { translate_range(tr, 0, tr->scope->flow->block_count); }

@@ -1,0 +1,207 @@
+// The invoke instructions, and finding out which method a call runs.
+#include "compiler/translate/translator.h"
+
+#include "method_area/call_site.h"
+#include "runtime/known.h"
+#include "runtime/resolve.h"
+
+// How often a call must have run before its receivers say anything.
+enum { MIN_RECEIVER_COUNT = 8 };
+
+void call_out_of_line(Translator *tr, Call *call, Dispatch dispatch, Method *method) {
+    Node *node = node_new(tr->graph, IR_CALL, call->result, call->count, call->arguments);
+    node->dispatch = dispatch;
+    node->method = method;
+    if (method) declare_type(node, method->holder, descriptor_return_type(method->descriptor));
+    add_throwing(tr, node, state_after_call(tr));
+    catch_exceptions(tr, node);
+    call_returns(tr, call, node);
+}
+
+void call_exactly(Translator *tr, Call *call, Method *target) {
+    if (!is_reachable(tr) || expand_intrinsic(tr, call, target)) return;
+    if (target->linker != LINKER_NONE) {
+        call_through_linker(tr, call, target);
+    } else if (is_worth_inlining(tr, target)) {
+        translate_inlined(tr, target, call->arguments, call_frequency(tr), &call->returns);
+    } else {
+        call_out_of_line(tr, call, DISPATCH_DIRECT, target);
+    }
+}
+
+// What a call of `resolved` runs on an instance of `klass`, or NULL if that is not known or is an error.
+static Method *select_method(const Class *klass, Method *resolved) {
+    if (class_is_interface(klass) || !class_is_subtype(klass, resolved->holder)) return NULL;
+    Method *selected = class_select_method(klass, resolved);
+    return selected && !(selected->access & ACC_ABSTRACT) ? selected : NULL;
+}
+
+// Code for the JDK's layer would not last if it assumed that applications override nothing that they can reach.
+static bool assume_final(Translator *tr, Method *method) {
+    Graph *graph = tr->graph;
+    if (method->access & ACC_FINAL) return true;
+    if (LOAD_ACQUIRE(&method->overridden)) return false;
+    bool is_open = method->access & (ACC_PUBLIC | ACC_PROTECTED) && method->holder->access & ACC_PUBLIC;
+    if (graph->use == CODE_FOR_JDK && is_open) return false;
+    // A dependency is worth its risk only for a call that it removes, or in a job, which can compile again.
+    if (graph->use != CODE_FOR_JOB && !method_is_intrinsic(method) && !is_worth_inlining(tr, method)) return false;
+    VECTOR_EACH (assumed, &graph->assumed_final) {
+        if (*assumed == method) return true;
+    }
+    VECTOR_PUSH(graph->arena, &graph->assumed_final, method);
+    return true;
+}
+
+// The one method that the call can run, or NULL.
+static Method *find_only_target(Translator *tr, const Node *receiver, Method *resolved, Class *named) {
+    if (resolved->dispatch_index == NO_DISPATCH_INDEX) return resolved;
+    KnownType type = known_type(&tr->s, receiver);
+    if (!class_is_interface(named) && (!type.bound || !class_is_subtype(type.bound, named)))
+        type = (KnownType){.bound = named, .exact = class_is_leaf(named)};
+    Method *selected = type.bound ? select_method(type.bound, resolved) : NULL;
+    if (!selected) return NULL;
+    if (type.exact || class_is_array(type.bound)) return selected;
+    return !class_is_interface(selected->holder) && assume_final(tr, selected) ? selected : NULL;
+}
+
+// Object.hashCode is native, and a call that got to it through the vtable would go all the way through the VM.
+static void call_with_dispatch(Translator *tr, Call *call, Method *resolved) {
+    if (resolved == KNOWN_METHOD("java/lang/Object", "hashCode", "()I") && !tr->s.block->cold) {
+        size_t slot = offsetof(Class, vtable) + (size_t)resolved->dispatch_index * sizeof(Narrow);
+        Node *selected = emit_immutable(&tr->s, TYPE_INT, emit_class_of(&tr->s, call->arguments[0]), slot);
+        Block *overridden = branch_on(tr, COND_EQ, selected, graph_metadata(tr->graph, resolved), 0.25F);
+        call_exactly(tr, call, resolved);
+        simplifier_enter(&tr->s, overridden);
+    }
+    call_out_of_line(tr, call, class_is_interface(resolved->holder) ? DISPATCH_INTERFACE : DISPATCH_VIRTUAL, resolved);
+}
+
+typedef struct Receiver {
+    Class *klass;
+    Method *target;
+} Receiver;
+
+// Fills in the one or two classes that are all that the call has seen, if testing for them pays. Returns how many.
+static uint32_t predict_receivers(Translator *tr, const ProfileCell *cells, Method *resolved, Receiver *receivers) {
+    if (!cells || cells[PROFILE_COUNT] < MIN_RECEIVER_COUNT || cells[PROFILE_COUNT] & PROFILE_MANY_CLASSES) return 0;
+    bool pays = graph_may_guess(tr->graph) && class_is_interface(resolved->holder);
+    uint32_t count = 0;
+    for (; count < 2 && cells[PROFILE_FIRST_CLASS + count]; count++) {
+        Class *klass = widen(cells[PROFILE_FIRST_CLASS + count]);
+        Method *target = select_method(klass, resolved);
+        if (!target) return 0;
+        receivers[count] = (Receiver){klass, target};
+        pays = pays || method_is_intrinsic(target) || is_worth_inlining(tr, target);
+    }
+    return pays ? count : 0;
+}
+
+void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, const ProfileCell *cells) {
+    if (!is_reachable(tr)) return;
+    Node *receiver = call->arguments[0];
+    // The verifier lets anything pass for an interface. Dispatch finds that out only for the method's own.
+    if (class_is_interface(named) && (named != resolved->holder || resolved->dispatch_index == NO_DISPATCH_INDEX))
+        check_cast(tr, receiver, graph_metadata(tr->graph, named));
+    Method *target = find_only_target(tr, receiver, resolved, named);
+    if (target) {
+        call_exactly(tr, call, target);
+        return;
+    }
+    Receiver receivers[2];
+    uint32_t count = predict_receivers(tr, cells, resolved, receivers);
+    for (uint32_t i = 0; i < count && is_reachable(tr); i++) {
+        Node *actual = emit_class_of(&tr->s, receiver);
+        Node *expected = graph_metadata(tr->graph, receivers[i].klass);
+        Block *otherwise = NULL;
+        if (i + 1 == count && graph_may_guess(tr->graph)) {
+            guess_that(tr, COND_EQ, actual, expected);
+        } else {
+            otherwise = branch_on(tr, COND_EQ, actual, expected, 1 / (float)(count - i));
+        }
+        call_exactly(tr, call, receivers[i].target);
+        simplifier_enter(&tr->s, otherwise);
+    }
+    if (is_reachable(tr)) call_with_dispatch(tr, call, resolved);
+}
+
+static Call pop_arguments(Translator *tr, const Symbol *descriptor, bool has_receiver) {
+    Call call = {.count = has_receiver};
+    const char *type = descriptor->text + 1;
+    for (; *type != ')'; type = descriptor_skip(type)) call.count++;
+    call.result = ir_type_of(type_of_descriptor(type + 1));
+    call.arguments = ARENA_ARRAY(tr->graph->arena, Node *, call.count + 2);
+    for (uint32_t i = call.count; i-- > 0;) call.arguments[i] = pop(tr);
+    if (has_receiver) check_not_null(tr, call.arguments[0]);
+    return call;
+}
+
+static void invoke_special(Translator *tr, Call *call, uint32_t index, Method *resolved) {
+    Class *caller = tr->scope->method->holder;
+    if (resolved->name->text[0] != '<') {
+        if (class_is_interface(caller)) check_cast(tr, call->arguments[0], graph_metadata(tr->graph, caller));
+        resolved = resolve_special_target(caller, index, resolved);
+    }
+    call_exactly(tr, call, resolved);
+}
+
+static void invoke_resolved(Translator *tr, Call *call, Opcode opcode, uint32_t index) {
+    Class *caller = tr->scope->method->holder;
+    Method *resolved = resolved_entry(caller, index);
+    if (!resolved) {
+        leave_unresolved(tr);
+    } else if ((opcode == OP_invokestatic) != ((resolved->access & ACC_STATIC) != 0)) {
+        leave_to_interpreter(tr);
+    } else if (opcode == OP_invokestatic) {
+        ensure_initialized(tr, resolved->holder);
+        call_exactly(tr, call, resolved);
+    } else if (method_needs_call_site(resolved)) {
+        call_through_site(tr, call);
+    } else if (opcode == OP_invokespecial) {
+        invoke_special(tr, call, index, resolved);
+    } else {
+        Class *named = resolved_entry(caller, caller->file->constants[index].member.owner);
+        call_virtually(tr, call, resolved, named ? named : resolved->holder, profile_cells(tr->scope));
+    }
+}
+
+static bool tests_or_returns(const Scope *scope, uint32_t bci) {
+    Opcode opcode = scope->code[bci];
+    if (opcode_info[opcode].flags & OPF_RETURN) return !(scope->method->access & ACC_SYNCHRONIZED);
+    return opcode_info[opcode].flags & OPF_BRANCH;
+}
+
+// If the next instruction ends the block, each returning path gets its own copy of that: most inlined predicates
+// return constants, which then decide the branch.
+static void continue_after(Translator *tr, const Call *call) {
+    Scope *scope = tr->scope;
+    uint32_t next = next_bci(scope);
+    uint32_t top = scope->top;
+    if (!scope->flow->starts[next] && !tests_or_returns(scope, next)) {
+        Node *result = paths_merge_value(tr, call->returns, call->result);
+        if (result) push(tr, result);
+        return;
+    }
+    for (const Path *path = call->returns; path; path = path->next) {
+        simplifier_enter(&tr->s, path->block);
+        scope->top = top;
+        if (path->count) push(tr, path->values[0]);
+        if (scope->flow->starts[next]) {
+            jump_to(tr, next);
+        } else {
+            translate_instruction(tr, next);
+        }
+    }
+}
+
+void translate_invoke(Translator *tr) {
+    Opcode opcode = *instruction(tr);
+    uint32_t index = read_u16(instruction(tr) + 1);
+    const Symbol *descriptor = constant_member_descriptor(tr->scope->method->holder->file, index);
+    Call call = pop_arguments(tr, descriptor, opcode != OP_invokestatic && opcode != OP_invokedynamic);
+    if (opcode == OP_invokedynamic) {
+        call_through_site(tr, &call);
+    } else {
+        invoke_resolved(tr, &call, opcode, index);
+    }
+    continue_after(tr, &call);
+}

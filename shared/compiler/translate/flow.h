@@ -1,0 +1,44 @@
+// What the translator must know of a method's bytecode before it starts: its blocks, loops and live variables.
+#pragma once
+
+#include "classfile/bytecode.h"
+#include "method_area/class.h"
+
+typedef struct FlowBlock {
+    uint32_t start, end;
+    uint32_t loop_end;  // For a loop's header, the position of the first block after the loop; else 0.
+    bool only_throws;   // Every path from here ends in athrow.
+} FlowBlock;
+
+typedef struct Flow {
+    Method *method;
+    FlowBlock *blocks;  // In a weak order (compiler/weak_order.h) that counts the edges to exception handlers too.
+    uint32_t block_count;
+    uint16_t *starts;  // By bci: 1 + the position of the block that starts there, or 0.
+    uint64_t *live;    // For each bci, `live_words` of bits: the variables that may yet be read.
+    uint32_t live_words;
+    bool has_loops;
+    struct Flow *next;
+} Flow;
+
+// Returns NULL for a method that has subroutines or is too large.
+Flow *flow_analyze(Arena *arena, Method *method);
+
+static inline uint32_t flow_position(const Flow *flow, uint32_t bci) { return flow->starts[bci] - 1U; }
+
+static inline bool flow_is_live(const Flow *flow, uint32_t bci, uint32_t variable) {
+    return flow->live[bci * flow->live_words + variable / 64] >> variable % 64 & 1;
+}
+
+// The type as which a variable that is live at `bci`, where a block starts, will be read.
+BasicType flow_variable_type(Arena *arena, const Flow *flow, uint32_t bci, uint32_t variable);
+
+static inline uint16_t bytecode_flags(const uint8_t *at) { return opcode_info[bytecode_opcode(at)].flags; }
+
+static inline bool handler_covers(const ExceptionHandler *handler, uint32_t bci) {
+    return handler->start <= bci && bci < handler->end;
+}
+
+// Runs the following statement with the bci of each instruction in [start, end).
+#define BYTECODE_EACH(bci, code, start, end)                                                                           \
+    for (uint32_t(bci) = (start); (bci) < (end); (bci) += bytecode_length(code, bci))
