@@ -32,6 +32,8 @@ void call_exactly(Translator *tr, Call *call, Method *target) {
 // What a call of `resolved` runs on an instance of `klass`, or NULL if that is not known or is an error.
 static Method *select_method(const Class *klass, Method *resolved) {
     if (class_is_interface(klass) || !class_is_subtype(klass, resolved->holder)) return NULL;
+    // Only a class that can have instances has interface tables.
+    if (class_is_interface(resolved->holder) && klass->access & ACC_ABSTRACT) return NULL;
     Method *selected = class_select_method(klass, resolved);
     return selected && !(selected->access & ACC_ABSTRACT) ? selected : NULL;
 }
