@@ -1,8 +1,10 @@
 #include "compiler/compile.h"
 
 #include "base/options.h"
+#include "compiler/backend/generate.h"
 #include "compiler/install.h"
 #include "compiler/log.h"
+#include "compiler/pipeline.h"
 
 // The bits of Method.compile_state.
 enum { DECLINED = 1 << 0, LOOPS_DECLINED = 1 << 1 };
@@ -22,10 +24,25 @@ static bool decline(Method *method, int32_t entry_bci, const char *why) {
     return false;
 }
 
-static bool compile(UNUSED Thread *t, Method *method, UNUSED CodeUse use, int32_t entry_bci) {
+// The back end touches no object, so no safepoint has to wait for it.
+static const Code *generate_safely(Thread *t, Graph *graph) {
+    thread_enter_safe(t);
+    const Code *code = generate_code(graph);
+    thread_leave_safe(t);
+    return code;
+}
+
+static bool compile(Thread *t, Method *method, CodeUse use, int32_t entry_bci) {
     if (!method->info || !method->info->code) return decline(method, entry_bci, NULL);
     if (options.compile_only && !method_matches(method, options.compile_only)) return decline(method, entry_bci, NULL);
-    return decline(method, entry_bci, "no code generator");
+    int64_t start = options.print_compilation ? monotonic_nanos() : 0;
+    SCRATCH_ARENA(arena);
+    Graph *graph = graph_build_optimized(t, &arena, method, use, entry_bci == CODE_METHOD_ENTRY ? NO_OSR : entry_bci);
+    if (!graph) return decline(method, entry_bci, "its bytecode");
+    const Code *code = generate_safely(t, graph);
+    if (!code) return decline(method, entry_bci, "too large");
+    log_compiled(code, options.print_compilation ? monotonic_nanos() - start : 0);
+    return code_install(code, graph->assumed_final.items, graph->assumed_final.count);
 }
 
 void compile_for_job(Thread *t, Method *method, int32_t entry_bci) {

@@ -28,7 +28,7 @@ void log_start(void) {
     fflush(perf_map);
 }
 
-void log_installed(const Code *code, int64_t nanos) {
+void log_compiled(const Code *code, int64_t nanos) {
     if (perf_map) {
         add_to_perf_map(code, NULL);
         fflush(perf_map);

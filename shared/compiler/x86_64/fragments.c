@@ -1,0 +1,154 @@
+// The assembler's fragments: writing them, and joining them with the fewest and shortest jumps.
+#include "compiler/x86_64/assembler.h"
+
+#include <string.h>
+
+enum { NEAR_JUMP_SIZE = 2, FAR_JUMP_SIZE = 5, FAR_BRANCH_SIZE = 6 };
+
+static Fragment *fragment_of(const Assembler *a, Label label) { return &a->fragments.items[label]; }
+
+Label asm_label(Assembler *a) {
+    VECTOR_PUSH(a->arena, &a->fragments, (Fragment){.taken = NO_LABEL, .otherwise = NO_LABEL});
+    return a->fragments.count - 1;
+}
+
+void asm_place(Assembler *a, Label label, Zone zone) { VECTOR_PUSH(a->arena, &a->zones[zone], label); }
+
+void asm_open(Assembler *a, Label label, Zone zone) {
+    ASSERT(!a->is_open);
+    fragment_of(a, label)->start = a->bytes.count;
+    a->current = label;
+    a->zone = zone;
+    a->is_open = true;
+}
+
+void asm_bind(Assembler *a, Label label, Zone zone) {
+    if (a->is_open) asm_jump(a, label);
+    asm_place(a, label, zone);
+    asm_open(a, label, zone);
+}
+
+void asm_branch(Assembler *a, ConditionCode condition, Label taken, Label otherwise) {
+    ASSERT(a->is_open);
+    Fragment *fragment = fragment_of(a, a->current);
+    *fragment = (Fragment){fragment->start, a->bytes.count, taken, otherwise, .condition = condition};
+    a->is_open = false;
+}
+
+void asm_jump(Assembler *a, Label target) { asm_branch(a, CC_OVERFLOW, NO_LABEL, target); }
+
+void asm_dead_end(Assembler *a) { asm_jump(a, NO_LABEL); }
+
+void asm_jump_if(Assembler *a, ConditionCode condition, Label taken) {
+    Label next = asm_label(a);
+    asm_branch(a, condition, taken, next);
+    asm_bind(a, next, a->zone);
+}
+
+static bool only_jumps(const Fragment *fragment) {
+    return fragment->start == fragment->end && fragment->taken == NO_LABEL && fragment->otherwise != NO_LABEL;
+}
+
+// Where a jump to `label` ends up. No loop is empty, since each has a poll or an exit.
+static Label destination(const Assembler *a, Label label) {
+    while (label != NO_LABEL && only_jumps(fragment_of(a, label))) label = fragment_of(a, label)->otherwise;
+    return label;
+}
+
+// The entry comes first even if all that it does is jump.
+static void choose_fragments(Assembler *a) {
+    for (Zone zone = 0; zone < ZONE_COUNT; zone++) {
+        VECTOR_EACH (label, &a->zones[zone]) {
+            if (!a->layout.count || !only_jumps(fragment_of(a, *label))) VECTOR_PUSH(a->arena, &a->layout, *label);
+        }
+    }
+    VECTOR_EACH (fixup, &a->fixups) fixup->label = destination(a, fixup->label);
+    VECTOR_EACH (label, &a->layout) {
+        Fragment *fragment = fragment_of(a, *label);
+        fragment->taken = destination(a, fragment->taken);
+        fragment->otherwise = destination(a, fragment->otherwise);
+    }
+}
+
+static void fall_through(Fragment *fragment, Label next) {
+    if (fragment->taken == next && next != NO_LABEL) {
+        fragment->taken = fragment->otherwise;
+        fragment->otherwise = next;
+        fragment->condition ^= 1;
+    }
+    if (fragment->otherwise == next) fragment->otherwise = NO_LABEL;
+}
+
+static uint32_t taken_end(const Fragment *fragment) {
+    uint32_t size = fragment->taken == NO_LABEL ? 0 : fragment->taken_is_far ? FAR_BRANCH_SIZE : NEAR_JUMP_SIZE;
+    return fragment->offset + fragment->end - fragment->start + size;
+}
+
+static uint32_t fragment_end(const Fragment *fragment) {
+    uint32_t size = fragment->otherwise == NO_LABEL ? 0 : fragment->otherwise_is_far ? FAR_JUMP_SIZE : NEAR_JUMP_SIZE;
+    return taken_end(fragment) + size;
+}
+
+static int32_t distance(const Assembler *a, uint32_t from, Label target) {
+    return (int32_t)(fragment_of(a, target)->offset - from);
+}
+
+static bool outgrows(const Assembler *a, uint32_t from, Label target, bool *is_far) {
+    if (*is_far || target == NO_LABEL || fits_8(distance(a, from, target))) return false;
+    return *is_far = true;
+}
+
+uint32_t asm_lay_out(Assembler *a) {
+    choose_fragments(a);
+    const Label *layout = a->layout.items;
+    for (uint32_t i = 0; i + 1 < a->layout.count; i++) fall_through(fragment_of(a, layout[i]), layout[i + 1]);
+    for (;;) {
+        uint32_t size = 0;
+        VECTOR_EACH (label, &a->layout) {
+            fragment_of(a, *label)->offset = size;
+            size = fragment_end(fragment_of(a, *label));
+        }
+        bool grew = false;
+        VECTOR_EACH (label, &a->layout) {
+            Fragment *fragment = fragment_of(a, *label);
+            grew |= outgrows(a, fragment_end(fragment), fragment->otherwise, &fragment->otherwise_is_far);
+            grew |= outgrows(a, taken_end(fragment), fragment->taken, &fragment->taken_is_far);
+        }
+        if (!grew) return size;
+    }
+}
+
+uint32_t asm_label_offset(const Assembler *a, Label label) { return fragment_of(a, label)->offset; }
+
+uint32_t asm_position_offset(const Assembler *a, CodePosition position) {
+    const Fragment *fragment = fragment_of(a, position.fragment);
+    return fragment->offset + position.byte - fragment->start;
+}
+
+static uint8_t *put_distance(uint8_t *p, int32_t value, bool is_far) {
+    size_t size = is_far ? sizeof(value) : 1;
+    return (uint8_t *)memcpy(p, &value, size) + size;
+}
+
+static void copy_fragment(const Assembler *a, const Fragment *fragment, uint8_t *p) {
+    p = mempcpy(p, a->bytes.items + fragment->start, fragment->end - fragment->start);
+    if (fragment->taken != NO_LABEL) {
+        if (fragment->taken_is_far) *p++ = 0x0f;
+        *p++ = (fragment->taken_is_far ? 0x80 : 0x70) | fragment->condition;
+        p = put_distance(p, distance(a, taken_end(fragment), fragment->taken), fragment->taken_is_far);
+    }
+    if (fragment->otherwise != NO_LABEL) {
+        *p++ = fragment->otherwise_is_far ? 0xe9 : 0xeb;
+        put_distance(p, distance(a, fragment_end(fragment), fragment->otherwise), fragment->otherwise_is_far);
+    }
+}
+
+void asm_copy_to(const Assembler *a, uint8_t *start) {
+    VECTOR_EACH (label, &a->layout) copy_fragment(a, fragment_of(a, *label), start + asm_label_offset(a, *label));
+    VECTOR_EACH (fixup, &a->fixups) {
+        uint8_t *word = start + asm_position_offset(a, fixup->position);
+        uint32_t value = fixup->label == NO_LABEL ? fixup->address - narrow(word + sizeof(value))
+                                                  : narrow(start + asm_label_offset(a, fixup->label));
+        memcpy(word, &value, sizeof(value));
+    }
+}
