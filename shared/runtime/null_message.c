@@ -107,7 +107,7 @@ static bool write_operand(const Writer *w, uint32_t bci, uint32_t depth, int det
     case OP_sipush: fprintf(w->out, "%d", (int16_t)read_u16(at + 1)); break;
     case OP_iaload:
     case OP_aaload:
-        if (!write_operand(w, origin, 1, detail - 1)) fputs("...", w->out);
+        if (!write_operand(w, origin, 1, detail - 1)) fputs("<array>", w->out);
         fputc('[', w->out);
         if (!write_operand(w, origin, 0, detail)) fputs("...", w->out);
         fputc(']', w->out);

@@ -52,6 +52,7 @@ public class NullMessages {
         NullMessages first = chain;
         show(() -> none.wide++);
         show(() -> grid[1][0]++);
+        show(() -> (new int[1][])[0][0]++);
         show(() -> grid[grid.length - 1][0] = 3);
         show(() -> grid[Math.abs(1)].clone());
         show(() -> System.out.println(first.numbers.length));
