@@ -1,5 +1,6 @@
 #include "runtime/access.h"
 
+#include "base/options.h"
 #include "runtime/exception.h"
 #include "runtime/known.h"
 #include "runtime/loading.h"
@@ -33,6 +34,7 @@ Class *class_nest_host(Thread *t, Class *klass) {
     if (!host) {
         if (object_is_instance(t->exception, KNOWN_CLASS("java/lang/VirtualMachineError"))) return klass;
         exception_take(t);
+        if (options.building_layer) return klass;  // A job may find it.
     }
     return PUBLISH_ONCE(&klass->nest_host, host && accepts_nest_member(host, klass) ? host : klass);
 }

@@ -104,6 +104,7 @@ static Class *call_load_class(Thread *t, Loader *loader, const Symbol *name) {
 // A loader that is not parallel capable counts on the VM to hold its monitor.
 static Class *ask_loader(Thread *t, Loader *loader, const Symbol *name) {
     uint32_t lock_map = KNOWN_OFFSET("java/lang/ClassLoader", "parallelLockMap");
+    CHECK(t);  // Only the boot loader works without one.
     if (!*loader->object) return NULL;
     if (FIELD(Ref, *loader->object, lock_map)) return call_load_class(t, loader, name);
     monitor_enter(t, *loader->object);

@@ -69,15 +69,28 @@ static Method *find_method(const Class *owner, const Symbol *name, const Symbol 
     return method && is_polymorphic(method) ? method : NULL;
 }
 
+// `java` words this by instruction. Here `method`, which may be NULL, tells whether that was invokestatic.
+static COLD void throw_wrong_kind_of_owner(Thread *t, const Class *owner, const Method *method) {
+    SCRATCH_ARENA(scratch);
+    bool is_interface = class_is_interface(owner);
+    if (method && (method->access & ACC_STATIC)) {
+        exception_throw(t, CHANGE_ERROR, "Method '%s' must be %sMethodref constant",
+                        reference_name(&scratch, owner, method->name, method->descriptor),
+                        is_interface ? "Interface" : "");
+    } else {
+        exception_throw(t, CHANGE_ERROR, "Found %s %s, but %s was expected", is_interface ? "interface" : "class",
+                        class_external_name(&scratch, owner), is_interface ? "class" : "interface");
+    }
+}
+
 Method *resolve_method_by_name(Thread *t, Class *from, Class *owner, const Symbol *name, const Symbol *descriptor,
                                bool is_interface) {
     SCRATCH_ARENA(scratch);
+    Method *method = find_method(owner, name, descriptor);
     if (class_is_interface(owner) != is_interface) {
-        exception_throw(t, CHANGE_ERROR, "Found %s %s, but %s was expected", is_interface ? "class" : "interface",
-                        class_external_name(&scratch, owner), is_interface ? "interface" : "class");
+        throw_wrong_kind_of_owner(t, owner, method);
         return NULL;
     }
-    Method *method = find_method(owner, name, descriptor);
     if (!method) {
         exception_throw(t, "java/lang/NoSuchMethodError", "'%s'", reference_name(&scratch, owner, name, descriptor));
         return NULL;
