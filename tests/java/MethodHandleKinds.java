@@ -30,6 +30,18 @@ public class MethodHandleKinds {
 
     interface Attempt { Object run() throws Throwable; }
 
+    static final MutableCallSite SITE = new MutableCallSite(MethodHandles.constant(int.class, 0));
+    static final MethodHandle CURRENT = SITE.dynamicInvoker();
+
+    static long retargetWhileHot() throws Throwable {
+        long sum = 0;
+        for (int i = 1; i <= 100_000; i++) {
+            if (i % 10_000 == 0) SITE.setTarget(MethodHandles.constant(int.class, i));
+            sum += (int) CURRENT.invokeExact();
+        }
+        return sum;
+    }
+
     static void show(Attempt attempt) {
         try {
             System.out.println(attempt.run());
@@ -64,6 +76,7 @@ public class MethodHandleKinds {
         show(callSite);
         site.setTarget(name.bindTo(square));
         show(callSite);
+        show(MethodHandleKinds::retargetWhileHot);
 
         show(() -> (String) name.invokeExact(square));
         show(() -> name.invoke((Base) null));

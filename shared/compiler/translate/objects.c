@@ -126,7 +126,8 @@ static bool never_changes(const Field *field) {
     const Class *holder = field->holder;
     if (!(field->access & ACC_FINAL)) return false;
     if (holder->loader->kind != LOADER_BOOT) return field_is_trusted_final(field);
-    if (holder->name == SYMBOL("java/lang/System")) return false;  // setIn, setOut and setErr.
+    if (holder->name == SYMBOL("java/lang/System")) return false;           // setIn, setOut and setErr.
+    if (holder->name == SYMBOL("java/lang/invoke/CallSite")) return false;  // setTarget.
     return field_is_trusted_final(field) || holder->package->name == SYMBOL("java/lang/invoke") ||
            holder->package->name == SYMBOL("java/lang");
 }
