@@ -9,8 +9,9 @@
 
 int64_t deadline_after(int64_t count, int64_t unit_nanos) {
     int64_t nanos = 0;
-    if (__builtin_mul_overflow(count, unit_nanos, &nanos)) return NO_DEADLINE;
-    return __builtin_add_overflow(nanos, monotonic_nanos(), &nanos) ? NO_DEADLINE : nanos;
+    bool overflows =
+        __builtin_mul_overflow(count, unit_nanos, &nanos) || __builtin_add_overflow(nanos, monotonic_nanos(), &nanos);
+    return overflows ? NO_DEADLINE - 1 : nanos;
 }
 
 void futex_wait(uint32_t *word, uint32_t expected, int64_t deadline) {

@@ -8,7 +8,7 @@ enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
 // Deadlines are on the clock of monotonic_nanos.
 #define NO_DEADLINE INT64_MAX
 
-// The deadline `count` units of `unit_nanos` from now, or NO_DEADLINE if that is beyond the clock.
+// The deadline `count` units of `unit_nanos` from now, or the latest that there is.
 int64_t deadline_after(int64_t count, int64_t unit_nanos);
 
 // Sleeps if `*word` is `expected`, until woken or `deadline`. May return early for no reason. Keeps errno.

@@ -3,11 +3,13 @@
 #include "base/lock.h"
 #include "base/vector.h"
 #include "compiler/compile.h"
+#include "method_area/loader.h"
 
 typedef struct Request {
     Method *method;
     int32_t entry_bci;
     uint32_t times_asked;
+    Handle loader;  // Keeps the method from being unloaded, or NULL if it cannot be.
 } Request;
 
 static Lock lock = LOCK_INITIALIZER;
@@ -20,7 +22,7 @@ static Request take_most_wanted(void) {
     LOCK_SCOPE(&lock);
     while (!queue.count) pthread_cond_wait(&work_arrived, &lock);
     Request *best = queue.items;
-    VECTOR_EACH(request, &queue) {
+    VECTOR_EACH (request, &queue) {
         if (request->times_asked > best->times_asked) best = request;
     }
     Request taken = *best;
@@ -34,17 +36,20 @@ static void serve_requests(Thread *t, UNUSED void *context) {
         Request request = take_most_wanted();
         thread_leave_safe(t);
         compile_for_job(t, request.method, request.entry_bci);
+        if (request.loader) global_handle_free(request.loader);
     }
 }
 
 static void enqueue(Method *method, int32_t entry_bci) {
     LOCK_SCOPE(&lock);
-    VECTOR_EACH(request, &queue) {
+    VECTOR_EACH (request, &queue) {
         if (request->method != method || request->entry_bci != entry_bci) continue;
         request->times_asked++;
         return;
     }
-    VECTOR_PUSH(&queue_arena, &queue, (Request){method, entry_bci, 1});
+    const Loader *loader = method->holder->loader;
+    Handle kept = loader->kind == LOADER_CUSTOM ? global_handle_new(*loader->object) : NULL;
+    VECTOR_PUSH(&queue_arena, &queue, (Request){method, entry_bci, 1, kept});
     pthread_cond_signal(&work_arrived);
 }
 

@@ -36,19 +36,26 @@ bool code_install(const Code *code, Method *const *assumed_final, uint32_t count
 
 const Code *code_for_loop(const Method *method, int32_t bci) {
     LOCK_SCOPE(&lock);
-    VECTOR_EACH(entry, &loop_entries) {
+    VECTOR_EACH (entry, &loop_entries) {
         if ((*entry)->method == method && (*entry)->entry_bci == bci) return *entry;
     }
     return NULL;
 }
 
 static bool remove_loop_entry(const Code *code) {
-    VECTOR_EACH(entry, &loop_entries) {
+    VECTOR_EACH (entry, &loop_entries) {
         if (*entry != code) continue;
         *entry = loop_entries.items[--loop_entries.count];
         return true;
     }
     return false;
+}
+
+void compiler_forget_dead_loaders(void) {
+    LOCK_SCOPE(&lock);
+    for (uint32_t i = loop_entries.count; i-- > 0;) {
+        if (loop_entries.items[i]->method->holder->loader->is_dead) remove_loop_entry(loop_entries.items[i]);
+    }
 }
 
 // Returns whether the code was still in use.

@@ -1,5 +1,5 @@
 // All that the collector asks of the runtime, which defines these functions. Every thread is stopped meanwhile.
-// Each visits a place at most once, and may visit places that hold null.
+// They may visit places that hold null. Those whose visitor may change a place visit it at most once.
 #pragma once
 
 #include "heap/object.h"

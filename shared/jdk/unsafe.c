@@ -12,7 +12,6 @@
 #include "runtime/loading.h"
 #include "runtime/reflection.h"
 #include <stdlib.h>
-#include <string.h>
 
 #define CONSTANTS "jdk/internal/misc/UnsafeConstants"
 
@@ -106,11 +105,7 @@ static Value define_class(Thread *t, Slot *arguments) {
         .bytes = {arena_copy(&scratch, ARRAY_DATA(uint8_t, slot_ref(arguments + BYTES)) + start, length), length},
         .protection_domain = (Handle)jni_argument(arguments + DOMAIN),
     };
-    if (slot_ref(arguments + NAME)) {
-        AUTO_FREE char *name = string_to_utf8(slot_ref(arguments + NAME));
-        for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '/';
-        definition.name = symbol_intern(name, strnlen(name, SYMBOL_MAX_LENGTH));
-    }
+    if (slot_ref(arguments + NAME)) definition.name = string_to_internal_name(slot_ref(arguments + NAME));
     Class *klass = class_define(t, &definition);
     return (Value){.j = klass ? class_mirror(klass) : 0};
 }

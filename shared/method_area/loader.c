@@ -61,6 +61,28 @@ Handle loader_root_new(Loader *loader, Ref value) {
     return &block->roots[block->count++];
 }
 
+void loader_depend_on(Loader *loader, Loader *other) {
+    if (other == loader || other->kind != LOADER_CUSTOM || table_get(&loader->dependencies, other)) return;
+    loader_root_new(loader, *other->object);
+    LOCK_SCOPE(&lock);
+    table_put(&loader->dependencies, &loader->state, other, other);
+}
+
+void loaders_free_dead(void) {
+    for (Loader **link = &newest_loader; *link;) {
+        if (!(*link)->is_dead) {
+            link = &(*link)->next;
+            continue;
+        }
+        Loader dead = **link;  // It lies in its own arena.
+        *link = dead.next;
+        arena_free(&dead.guards);
+        arena_free(&dead.state);
+        arena_free(&dead.constant);
+        arena_free(&dead.code);
+    }
+}
+
 void loader_visit_roots(Loader *loader, void (*visit)(Ref *place, void *context), void *context) {
     if (loader->object_root) visit(&loader->object_root, context);
     for (RootBlock *block = loader->roots; block && !address_is_layered(block); block = block->older) {

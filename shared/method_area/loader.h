@@ -39,9 +39,11 @@ struct Loader {
     Arena guards, state, constant, code;
     Loader *next;
     Module unnamed;
-    Table modules;    // Name to Module.
-    Table failures;   // To a root with the error: from a place in a `resolved` array, or from a CLASS_FAILED class.
-    Ref object_root;  // Where `object` points.
+    Table modules;       // Name to Module.
+    Table failures;      // To a root with the error: from a place in a `resolved` array, or from a CLASS_FAILED class.
+    Ref object_root;     // Where `object` points.
+    Table dependencies;  // The set of loaders that it keeps alive.
+    bool is_dead;        // While it is being unloaded.
 };
 
 static inline Module *package_module(const Package *package) {
@@ -64,6 +66,13 @@ Loader *loaders_first(void);
 
 // A new root that holds `value` for as long as `loader` lives. Any thread; never collects.
 Handle loader_root_new(Loader *loader, Ref value);
+
+// Keeps `other` from being unloaded before `loader` is, whose metadata or code is about to name one of its classes.
+// Any running thread; never collects.
+void loader_depend_on(Loader *loader, Loader *other);
+
+// Frees the dead loaders with all their metadata. Inside a safepoint operation only.
+void loaders_free_dead(void);
 
 // Visits `object` and the other roots of `loader`. Those in a layer are skipped: they hold pinned objects, and nothing
 // but null may be stored in them.

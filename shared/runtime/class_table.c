@@ -68,6 +68,7 @@ Class *class_table_add_defined(Thread *t, Class *klass, bool may_race) {
 }
 
 bool class_table_add_initiated(Thread *t, Loader *loader, Class *klass) {
+    loader_depend_on(loader, klass->loader);
     Obstacle obstacle = try_to_record(loader, klass);
     if (obstacle.recorded ? obstacle.recorded == klass : !obstacle.promised) return true;
     throw_obstacle(t, loader, klass, obstacle);

@@ -87,3 +87,27 @@ const Class *constraints_bind(Loader *loader, Class *klass) {
     if (!constraint->klass) constraint->klass = klass;
     return constraint->klass == klass ? NULL : constraint->klass;
 }
+
+static void forget_dead_members(Constraint *constraint) {
+    if (constraint->klass && constraint->klass->loader->is_dead) constraint->klass = NULL;
+    uint32_t kept = 0;
+    VECTOR_EACH (member, &constraint->loaders) {
+        if (!(*member)->is_dead) constraint->loaders.items[kept++] = *member;
+    }
+    constraint->loaders.count = kept;
+}
+
+void constraints_forget_dead_loaders(void) {
+    TABLE_EACH (entry, &constraints_by_name) {
+        Constraint *first = widen(entry->value);
+        for (Constraint **link = &first; *link;) {
+            forget_dead_members(*link);
+            if ((*link)->loaders.count) {
+                link = &(*link)->next;
+            } else {
+                *link = (*link)->next;
+            }
+        }
+        entry->value = narrow(first);
+    }
+}

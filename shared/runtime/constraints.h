@@ -16,3 +16,6 @@ const Symbol *constraints_impose(const Symbol *descriptor, Loader *one, Loader *
 // With class_table_lock held, as `loader` is about to record `klass`: returns the other class that it is bound to
 // mean by that name, or NULL after binding it to `klass`.
 const Class *constraints_bind(Loader *loader, Class *klass);
+
+// Drops the loaders that are being unloaded, and their classes. Inside a safepoint operation only.
+void constraints_forget_dead_loaders(void);

@@ -3,7 +3,9 @@
 #include "method_area/loader.h"
 #include "runtime/frame.h"
 #include "runtime/java_string.h"
+#include "runtime/known.h"
 #include "runtime/monitor.h"
+#include "runtime/unloading.h"
 
 static void visit_thread(Thread *thread, RefVisitor visit, void *context) {
     visit(&thread->object, context);
@@ -27,11 +29,19 @@ void roots_visit_custom_loaders(RefVisitor visit, void *context) {
     }
 }
 
-void roots_visit_loader(Ref loader_object UNUSED, RefVisitor visit UNUSED, void *context UNUSED) {}
+void roots_visit_loader(Ref loader_object, RefVisitor visit, void *context) {
+    Loader *loader = widen(FIELD(Narrow, loader_object, KNOWN_OFFSET("java/lang/ClassLoader", "vmloader")));
+    if (loader && loader->kind == LOADER_CUSTOM) loader_visit_roots(loader, visit, context);
+}
 
-void roots_visit_running_loaders(RefVisitor visit, void *context) { roots_visit_custom_loaders(visit, context); }
+void roots_visit_running_loaders(RefVisitor visit, void *context) {
+    for (Thread *thread = threads_first(); thread; thread = thread->next) {
+        for (FrameWalker walker = frames_of(thread); frames_next(&walker);)
+            visit(walker.method->holder->loader->object, context);
+    }
+}
 
-void roots_unload_loaders(bool (*is_live)(Ref object) UNUSED) {}
+void roots_unload_loaders(bool (*is_live)(Ref object)) { unload_dead_loaders(is_live); }
 
 void roots_visit_weak(RefVisitor visit, void *context) {
     global_handles_visit(true, visit, context);

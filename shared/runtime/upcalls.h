@@ -14,6 +14,9 @@ Value compiled_call(Thread *t, Method *method, const Slot *arguments);
 // too, before returning. May collect.
 void compiler_method_overridden(Thread *t, Method *method);
 
+// compiler: inside a collection, drops what it keeps about the methods of loaders that are being unloaded.
+void compiler_forget_dead_loaders(void);
+
 // jni: binds a native method if need be and runs it, as call_method does; locks if it is synchronized.
 Value native_call(Thread *t, Method *method, const Slot *arguments);
 

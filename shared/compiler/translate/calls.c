@@ -2,6 +2,7 @@
 #include "compiler/translate/translator.h"
 
 #include "method_area/call_site.h"
+#include "method_area/loader.h"
 #include "runtime/known.h"
 #include "runtime/resolve.h"
 
@@ -92,6 +93,7 @@ static uint32_t predict_receivers(Translator *tr, const ProfileCell *cells, Meth
         Class *klass = widen(cells[PROFILE_FIRST_CLASS + count]);
         Method *target = select_method(klass, resolved);
         if (!target) return 0;
+        loader_depend_on(tr->graph->method->holder->loader, klass->loader);
         receivers[count] = (Receiver){klass, target};
         pays = pays || method_is_intrinsic(target) || is_worth_inlining(tr, target);
     }
