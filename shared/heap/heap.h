@@ -30,5 +30,6 @@ typedef struct HeapUsage {
     size_t used, committed, limit;
     uint64_t young_collections, full_collections;
     int64_t young_nanos, full_nanos;
+    int64_t last_full_start;  // By monotonic_nanos; 0 if there has been no full collection.
 } HeapUsage;
 HeapUsage heap_usage(void);

@@ -48,6 +48,7 @@ static void run_full(bool clear_soft) {
     heap.full_threshold = live + MIN(growth, free_bytes() / 4 * 3);
     release_old_memory();
     heap.usage.full_collections++;
+    heap.usage.last_full_start = start;
     heap.usage.full_nanos += monotonic_nanos() - start;
 }
 

@@ -22,7 +22,10 @@ void (*vm_before_exit)(Thread *t);
 
 static Handle system_group, main_group;
 
+int64_t vm_start_nanos;
+
 Thread *vm_create(void) {
+    vm_start_nanos = monotonic_nanos();
     if (!heap_create(layer_heap_bytes())) {
         puts("Error occurred during initialization of VM\nCould not reserve enough space for object heap");
         vm_halt(NULL, 1);

@@ -10,6 +10,9 @@ Thread *vm_create(void);
 // Runs the class library's start-up, through System.initPhase3. Returns false after printing why it failed.
 MUST_CHECK bool vm_boot(Thread *t);
 
+// When vm_create began, by monotonic_nanos.
+extern int64_t vm_start_nanos;
+
 // The ThreadGroup at the root of all others, once vm_boot has made it. Never collects.
 Ref vm_system_group(void);
 

@@ -1,6 +1,8 @@
 // What Runtime and java.lang.ref ask of the collector.
+#include "base/futex.h"
 #include "base/machine.h"
 #include "heap/collector.h"
+#include "jdk/boot.h"
 #include "jni/jni_support.h"
 #include "runtime/allocate.h"
 #include "runtime/known.h"
@@ -8,6 +10,12 @@
 JVM_EXPORT void JVM_GC(void) {
     VM_ENTRY(env_of_thread(current_thread));
     collect_fully(t);
+}
+
+// RMI asks how many milliseconds an unreachable object may have gone unnoticed.
+JVM_EXPORT jlong JVM_MaxObjectInspectionAge(void) {
+    int64_t last_full_start = heap_usage().last_full_start;
+    return (monotonic_nanos() - MAX(last_full_start, vm_start_nanos)) / NANOS_PER_MILLI;
 }
 
 static HeapUsage usage(void) {

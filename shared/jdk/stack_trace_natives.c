@@ -7,7 +7,6 @@
 #include "runtime/java_string.h"
 #include "runtime/java_thread.h"
 #include "runtime/known.h"
-#include "runtime/loading.h"
 #include "runtime/null_message.h"
 
 JVM_EXPORT void JVM_FillInStackTrace(JNIEnv *env, jobject throwable) {
@@ -72,20 +71,6 @@ static void capture_threads(Thread *t, void *context) {
     }
 }
 
-static Ref trace_elements_new(Thread *t, ThreadTrace trace) {
-    HANDLE_SCOPE(t);
-    Class *element_class = KNOWN_CLASS("java/lang/StackTraceElement");
-    if (!class_initialize(t, element_class)) return 0;
-    Handle elements = handle_new(t, array_new(t, class_array_of(element_class), (int32_t)trace.count));
-    Handle element = handle_new(t, 0);
-    for (uint32_t i = 0; *elements && i < trace.count; i++) {
-        *element = object_new(t, element_class);
-        if (!*element || !trace_element_fill(t, element, trace.frames[i])) return 0;
-        array_store_ref(*elements, (int32_t)i, *element);
-    }
-    return *elements;
-}
-
 JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass thread_class UNUSED, jobjectArray threads) {
     VM_ENTRY(env);
     SCRATCH_ARENA(arena);
@@ -94,7 +79,7 @@ JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass thread_class UNUSED,
     safepoint_run(t, capture_threads, &dump);
     Handle result = handle_new(t, array_new(t, KNOWN_CLASS("[[Ljava/lang/StackTraceElement;"), count));
     for (int32_t i = 0; *result && i < count; i++) {
-        Ref elements = trace_elements_new(t, dump.traces[i]);
+        Ref elements = trace_elements_new(t, dump.traces[i].frames, dump.traces[i].count);
         if (!elements) return NULL;
         array_store_ref(*result, i, elements);
     }

@@ -140,3 +140,17 @@ void throwable_print(FILE *out, Ref throwable) {
         throwable = cause == throwable ? 0 : cause;
     }
 }
+
+Ref trace_elements_new(Thread *t, const TraceFrame *frames, uint32_t count) {
+    HANDLE_SCOPE(t);
+    Class *element_class = KNOWN_CLASS("java/lang/StackTraceElement");
+    if (!class_initialize(t, element_class)) return 0;
+    Handle elements = handle_new(t, array_new(t, class_array_of(element_class), (int32_t)count));
+    Handle element = handle_new(t, 0);
+    for (uint32_t i = 0; *elements && i < count; i++) {
+        *element = object_new(t, element_class);
+        if (!*element || !trace_element_fill(t, element, frames[i])) return 0;
+        array_store_ref(*elements, (int32_t)i, *element);
+    }
+    return *elements;
+}

@@ -43,5 +43,8 @@ MUST_CHECK bool trace_element_fill(Thread *t, Handle element, TraceFrame frame);
 // Prints one line of a stack trace. Never collects.
 void trace_frame_print(FILE *out, TraceFrame frame);
 
+// A StackTraceElement[], or 0 with an exception pending. May collect.
+MUST_CHECK Ref trace_elements_new(Thread *t, const TraceFrame *frames, uint32_t count);
+
 // Prints `throwable` with its frames and causes, without running Java code. Never collects.
 void throwable_print(FILE *out, Ref throwable);

@@ -10,6 +10,7 @@ void thread_set_status(Thread *thread, JavaStatus status) {
 }
 
 bool thread_block(Thread *t, bool (*is_done)(Thread *t, void *context), void *context, int64_t deadline) {
+    t->waited_count++;
     for (;;) {
         uint32_t wakeups = __atomic_load_n(&t->wakeups, __ATOMIC_SEQ_CST);
         if (is_done(t, context)) return true;

@@ -20,7 +20,7 @@ void mirror_bind(const Class *klass, Ref protection_domain) {
         Ref mirror = class_mirror(klass);
         update(mirror, layout.loader, loader);
         update(mirror, layout.module, module);
-        update(mirror, layout.protection_domain, protection_domain);
+        if (!class_is_array(klass)) update(mirror, layout.protection_domain, protection_domain);
     }
 }
 
@@ -36,10 +36,7 @@ bool mirror_create(Class *klass, Ref protection_domain, Ref class_data) {
     FIELD(Narrow, mirror, MIRROR_CLASS_OFFSET) = narrow(klass);
     klass->mirror = loader_root_new(klass->loader, mirror);
     update(mirror, layout.class_data, class_data);
-    if (klass->component) {
-        update(mirror, layout.component, class_mirror(klass->component));
-        protection_domain = mirror_protection_domain(klass->component);
-    }
+    if (klass->component) update(mirror, layout.component, class_mirror(klass->component));
     mirror_bind(klass, protection_domain);
     return true;
 }

@@ -10,8 +10,8 @@ MUST_CHECK bool mirror_create(Class *klass, Ref protection_domain, Ref class_dat
 // Makes the mirrors of the classes that had to be loaded before `class_class`, java.lang.Class, was complete.
 void mirrors_start(Class *class_class);
 
-// Stores in the mirror of `klass`, and in those of its arrays, the protection domain and what its loader and module
-// now have for Java objects. Writes only what differs.
+// Stores in the mirror of `klass`, and in those of its arrays, what its loader and module now have for Java objects;
+// and in its own the protection domain. Writes only what differs.
 void mirror_bind(const Class *klass, Ref protection_domain);
 
 Ref mirror_protection_domain(const Class *klass);

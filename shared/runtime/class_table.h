@@ -13,8 +13,8 @@ Class *class_table_add_defined(Thread *t, Class *klass, bool may_race);
 MUST_CHECK bool class_table_add_initiated(Thread *t, Loader *loader, Class *klass);
 
 // Makes the CLASS_CACHED `klass` CLASS_LINKED, once the caller has loaded its supertypes and checked them
-// (access_check_supertypes). Gives its mirror, and those of its arrays, their loader, module and protection domain
-// (which may be 0). Does nothing if it is no longer cached. Never collects.
+// (access_check_supertypes). Gives its mirror and those of its arrays their loader and module, and its own a
+// protection domain (which may be 0). Does nothing if it is no longer cached. Never collects.
 void class_table_publish_cached(Class *klass, Ref protection_domain);
 
 // Forgets what `name` means to `loader`. Never collects.

@@ -1,6 +1,7 @@
 #include "runtime/java_thread.h"
 
 #include "base/futex.h"
+#include "base/lock.h"
 #include "method_area/loader.h"
 #include "runtime/allocate.h"
 #include "runtime/blocking.h"
@@ -25,14 +26,37 @@ static bool services_awake;         // Under the world lock.
 
 Thread *java_thread_peer(Ref thread) { return LOAD_ACQUIRE(&THREAD_FIELD(Thread *, thread, "eetop")); }
 
+static ThreadCounts counts;
+static Lock counts_lock = LOCK_INITIALIZER;
+
+ThreadCounts java_threads_count(void) {
+    LOCK_SCOPE(&counts_lock);
+    return counts;
+}
+
+void java_threads_reset_peak(void) {
+    LOCK_SCOPE(&counts_lock);
+    counts.peak = counts.alive;
+}
+
+static void count_thread(const Thread *peer, int change) {
+    LOCK_SCOPE(&counts_lock);
+    counts.started += change > 0;
+    counts.alive += change;
+    if (!peer->keeps_vm_alive) counts.daemons += change;
+    counts.peak = MAX(counts.peak, counts.alive);
+}
+
 static void make_alive(Thread *peer, JavaStatus status) {
     peer->keeps_vm_alive = !THREAD_FIELD(bool, peer->object, "daemon");
+    count_thread(peer, 1);
     if (peer->keeps_vm_alive) __atomic_add_fetch(&user_thread_count, 1, __ATOMIC_SEQ_CST);
     thread_set_status(peer, status);
     STORE_RELEASE(&THREAD_FIELD(Thread *, peer->object, "eetop"), peer);
 }
 
 static void make_dead(Thread *peer, JavaStatus status) {
+    count_thread(peer, -1);
     thread_set_status(peer, status);
     STORE_RELEASE(&THREAD_FIELD(Thread *, peer->object, "eetop"), NULL);
 }
@@ -169,14 +193,14 @@ void java_threads_wake_services(Thread *t) {
     }
 }
 
-static bool is_alive(const Thread *peer) { return peer->object && java_thread_peer(peer->object); }
+bool java_thread_is_alive(const Thread *peer) { return peer->object && java_thread_peer(peer->object); }
 
 Ref java_threads_all(Thread *t) {
     HANDLE_SCOPE(t);
     Handle first = t->handle_top;
     world_lock(t);
     for (Thread *peer = threads_first(); peer; peer = peer->next) {
-        if (is_alive(peer)) handle_new(t, peer->object);
+        if (java_thread_is_alive(peer)) handle_new(t, peer->object);
     }
     world_unlock();
     int32_t count = (int32_t)(t->handle_top - first);

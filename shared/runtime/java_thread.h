@@ -22,6 +22,18 @@ MUST_CHECK bool java_thread_start(Thread *t, Ref thread);
 // that thread's. Never collects.
 Thread *java_thread_peer(Ref thread);
 
+// Whether `peer` has a java.lang.Thread that is alive. With the world lock; never collects.
+bool java_thread_is_alive(const Thread *peer);
+
+// How many threads have been alive: in all, now, and at once since the peak was last reset.
+typedef struct ThreadCounts {
+    uint64_t started;
+    uint32_t alive, daemons, peak;
+} ThreadCounts;
+
+ThreadCounts java_threads_count(void);
+void java_threads_reset_peak(void);
+
 // A Thread[] of all that are alive, or 0.
 MUST_CHECK Ref java_threads_all(Thread *t);
 

@@ -95,6 +95,8 @@ static bool owns(const Thread *t, const Monitor *monitor) {
 // Whoever has slept takes the monitor as contended, because others may still be asleep.
 static void sleep_until_acquired(Thread *t, Monitor *monitor) {
     __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
+    t->awaited = &monitor->object;
+    t->blocked_count++;
     thread_set_status(t, JAVA_STATUS_BLOCKED);
     thread_enter_safe(t);
     while (!replace(&monitor->owner, 0, t->thin_lock | CONTENDED)) {
@@ -103,6 +105,7 @@ static void sleep_until_acquired(Thread *t, Monitor *monitor) {
             futex_wait(&monitor->owner, owner | CONTENDED, NO_DEADLINE);
     }
     thread_leave_safe(t);
+    t->awaited = NULL;
     thread_set_status(t, JAVA_STATUS_RUNNABLE);
     __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
 }
@@ -190,7 +193,9 @@ static bool wait_in(Thread *t, Monitor *monitor, bool interruptible, int64_t dea
     __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
     release(monitor);
 
+    t->awaited = &monitor->object;
     thread_block(t, may_stop_waiting, &waiter, deadline);
+    t->awaited = NULL;
 
     acquire(t, monitor);
     __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);

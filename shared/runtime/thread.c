@@ -71,6 +71,7 @@ size_t thread_stack_bytes(size_t java_bytes) {
 // The calling pthread becomes `thread`, and may use `stack_bytes` below this frame.
 static void thread_become(Thread *thread, size_t stack_bytes) {
     current_thread = thread;
+    pthread_getcpuclockid(pthread_self(), &thread->cpu_clock);
     thread_leave_safe(thread);
     if (!thread->handle_base) thread->handle_top = thread->handle_base = machine_reserve(HANDLE_BYTES);
     thread->handle_limit = thread->handle_base + HANDLE_BYTES / sizeof(Ref);

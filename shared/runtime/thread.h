@@ -43,6 +43,11 @@ typedef struct Thread {
     uint32_t hash_state;
     bool keeps_vm_alive;  // Its java.lang.Thread is alive and no daemon.
     bool dormant;         // A service thread that has no pthread yet.
+
+    // For java.lang.management.
+    Handle awaited;  // Holds the object whose monitor it waits in or for; NULL if there is none.
+    uint64_t blocked_count, waited_count;
+    int cpu_clock;  // A clockid_t, or 0 while it has no pthread.
 } Thread;
 
 // The calling thread, or NULL if it is not attached.

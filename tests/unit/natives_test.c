@@ -61,7 +61,8 @@ static int is_another_vm(struct dl_phdr_info *library, UNUSED size_t size, UNUSE
 }
 
 START_TEST(core_libraries_find_all_their_imports_in_this_program) {
-    static const char *const names[] = {"java", "net", "nio", "zip", "verify", "extnet", "rmi"};
+    static const char *const names[] = {"java",           "net", "nio", "zip", "verify", "extnet", "management",
+                                        "management_ext", "rmi"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         AUTO_FREE char *path = text_format("%s/lib/lib%s.so", options.jdk_home, names[i]);
         void *library = dlopen(path, RTLD_NOW);

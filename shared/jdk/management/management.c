@@ -1,0 +1,131 @@
+// The table itself, and the single figures and switches that it gives by number.
+#include "jdk/management/management.h"
+
+#include "base/futex.h"
+#include "base/machine.h"
+#include "base/options.h"
+#include "jdk/boot.h"
+#include "runtime/allocate.h"
+#include "runtime/class_table.h"
+#include "runtime/exception.h"
+#include "runtime/java_thread.h"
+#include "runtime/known.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+enum { INTERFACE_VERSION = 0x20030000 };
+
+// Bits of the set of optional features.
+enum { SUPPORTS_OWN_CPU_TIME = 1 << 3, SUPPORTS_OTHER_CPU_TIME = 1 << 4 };
+
+typedef enum ManagementAttribute {
+    CLASSES_LOADED = 1,
+    CLASSES_UNLOADED = 2,
+    THREADS_STARTED = 3,
+    THREADS_ALIVE = 4,
+    THREADS_PEAK = 5,
+    THREADS_DAEMON = 6,
+    START_MILLIS = 7,
+    COLLECTION_MILLIS = 9,
+    COLLECTION_COUNT = 10,
+    UPTIME_MILLIS = 11,
+    VERBOSE_CLASSES = 22,
+    MEASURE_CPU_TIME = 24,
+    VM_OPTION_COUNT = 104,
+    PROCESS_ID = 201,
+    PHYSICAL_MEMORY_BYTES = 202,
+    PEAK_THREAD_STATISTIC = 801,
+    PEAK_USAGE_STATISTIC = 805,
+} ManagementAttribute;
+
+enum { UNKNOWN_FIGURE = -1 };
+
+static bool measure_cpu_time = true;  // The kernel measures it regardless; the class library checks this switch.
+
+static jlong throw_unsupported(JNIEnv *env) {
+    VM_ENTRY(env);
+    exception_throw(t, "java/lang/UnsupportedOperationException", "Carafe does not support this management operation");
+    return 0;
+}
+
+static jint get_version(UNUSED JNIEnv *env) { return INTERFACE_VERSION; }
+
+static jint get_optional_support(UNUSED JNIEnv *env, uint32_t *features) {
+    *features = SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHER_CPU_TIME;
+    return 0;
+}
+
+static int64_t uptime_nanos(void) { return monotonic_nanos() - vm_start_nanos; }
+
+static jlong get_long_attribute(JNIEnv *env, jobject bean, ManagementAttribute attribute) {
+    VM_ENTRY(env);
+    switch (attribute) {
+    case CLASSES_LOADED: return (jlong)class_table_counts().defined + class_table_counts().claimed;
+    case CLASSES_UNLOADED: return 0;
+    case THREADS_STARTED: return (jlong)java_threads_count().started;
+    case THREADS_ALIVE: return java_threads_count().alive;
+    case THREADS_PEAK: return java_threads_count().peak;
+    case THREADS_DAEMON: return java_threads_count().daemons;
+    case START_MILLIS: return (wall_clock_nanos() - uptime_nanos()) / NANOS_PER_MILLI;
+    case UPTIME_MILLIS: return uptime_nanos() / NANOS_PER_MILLI;
+    case COLLECTION_MILLIS: return management_collection_nanos(jni_ref(bean)) / NANOS_PER_MILLI;
+    case COLLECTION_COUNT: return management_collection_count(jni_ref(bean));
+    case VM_OPTION_COUNT: return 0;
+    case PROCESS_ID: return getpid();
+    case PHYSICAL_MEMORY_BYTES: return (jlong)machine_memory_bytes();
+    default: return UNKNOWN_FIGURE;
+    }
+}
+
+static jboolean get_boolean_attribute(UNUSED JNIEnv *env, ManagementAttribute attribute) {
+    return attribute == VERBOSE_CLASSES ? options.verbose_class : attribute == MEASURE_CPU_TIME && measure_cpu_time;
+}
+
+// Returns the earlier value.
+static jboolean set_boolean_attribute(JNIEnv *env, ManagementAttribute attribute, jboolean value) {
+    jboolean before = get_boolean_attribute(env, attribute);
+    if (attribute == MEASURE_CPU_TIME) {
+        measure_cpu_time = value;
+    } else if (value != before) {
+        throw_unsupported(env);
+    }
+    return before;
+}
+
+static jboolean reset_statistic(JNIEnv *env, jvalue subject, ManagementAttribute statistic) {
+    VM_ENTRY(env);
+    if (statistic == PEAK_THREAD_STATISTIC) java_threads_reset_peak();
+    if (statistic == PEAK_USAGE_STATISTIC) management_reset_peak_usage(jni_ref(subject.l));
+    return statistic == PEAK_THREAD_STATISTIC || statistic == PEAK_USAGE_STATISTIC;
+}
+
+// HotSpot's flags do not exist here, which programs that ask for one are prepared to hear.
+static jint get_vm_options(UNUSED JNIEnv *env) { return 0; }
+
+static jobjectArray get_vm_option_names(JNIEnv *env) {
+    VM_ENTRY(env);
+    return jni_local(t, array_new(t, KNOWN_CLASS("[Ljava/lang/String;"), 0));
+}
+
+static void *table[MANAGEMENT_ENTRY_COUNT];
+
+static void fill_table(void) {
+    for (size_t i = 0; i < COUNT_OF(table); i++) table[i] = throw_unsupported;
+    table[MANAGEMENT_VERSION] = get_version;
+    table[MANAGEMENT_OPTIONAL_SUPPORT] = get_optional_support;
+    table[MANAGEMENT_LONG_ATTRIBUTE] = get_long_attribute;
+    table[MANAGEMENT_BOOLEAN_ATTRIBUTE] = get_boolean_attribute;
+    table[MANAGEMENT_SET_BOOLEAN_ATTRIBUTE] = set_boolean_attribute;
+    table[MANAGEMENT_RESET_STATISTIC] = reset_statistic;
+    table[MANAGEMENT_VM_OPTIONS] = get_vm_options;
+    table[MANAGEMENT_VM_OPTION_NAMES] = get_vm_option_names;
+    management_add_memory_functions(table);
+    management_add_thread_functions(table);
+}
+
+JVM_EXPORT void *JVM_GetManagement(jint version) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_table);
+    return version == INTERFACE_VERSION ? table : NULL;
+}

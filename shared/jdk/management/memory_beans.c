@@ -1,0 +1,137 @@
+// Memory pools and their managers. The class library keeps the beans; the VM knows each by its name.
+#include "jdk/management/management.h"
+
+#include "base/options.h"
+#include "runtime/allocate.h"
+#include "runtime/call.h"
+#include "runtime/java_string.h"
+#include "runtime/known.h"
+
+#define FACTORY "sun/management/ManagementFactoryHelper"
+
+typedef enum Pool { POOL_HEAP, POOL_METADATA, POOL_COUNT } Pool;
+typedef enum Manager { MANAGER_YOUNG, MANAGER_FULL, MANAGER_METADATA, MANAGER_COUNT } Manager;
+
+static const char *const pool_names[POOL_COUNT] = {"Heap", "Metaspace"};
+static const char *const manager_names[MANAGER_COUNT] = {"Young", "Full", "Metaspace Manager"};
+
+static const int64_t undefined = -1;
+
+// The most that has been seen in each pool: usage is sampled only when a program asks for it.
+static int64_t peak_used[POOL_COUNT], peak_committed[POOL_COUNT];
+
+static uint32_t find_name(Ref name, const char *const *names, uint32_t count) {
+    uint32_t index = 0;
+    while (index + 1 < count && string_to_symbol(name) != symbol_of(names[index])) index++;
+    return index;
+}
+
+static Pool pool_of(Ref bean) {
+    return find_name(FIELD(Ref, bean, KNOWN_OFFSET("sun/management/MemoryPoolImpl", "name")), pool_names, POOL_COUNT);
+}
+
+static Manager manager_of(Ref bean) {
+    return find_name(FIELD(Ref, bean, KNOWN_OFFSET("sun/management/MemoryManagerImpl", "name")), manager_names,
+                     MANAGER_COUNT);
+}
+
+static Pool managed_pool(Manager manager) { return manager == MANAGER_METADATA ? POOL_METADATA : POOL_HEAP; }
+
+int64_t management_collection_count(Ref bean) {
+    return (int64_t)(manager_of(bean) == MANAGER_YOUNG ? heap_usage().young_collections
+                                                       : heap_usage().full_collections);
+}
+
+int64_t management_collection_nanos(Ref bean) {
+    return manager_of(bean) == MANAGER_YOUNG ? heap_usage().young_nanos : heap_usage().full_nanos;
+}
+
+static Ref pool_new(Thread *t, uint32_t pool) {
+    Method *create =
+        KNOWN_METHOD(FACTORY, "createMemoryPool", "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;");
+    Ref name = string_new(t, pool_names[pool]);
+    return name ? call_static(t, create, name, pool == POOL_HEAP, undefined, undefined).ref : 0;
+}
+
+static Ref manager_new(Thread *t, uint32_t manager) {
+    Method *create =
+        manager == MANAGER_METADATA
+            ? KNOWN_METHOD(FACTORY, "createMemoryManager",
+                           "(Ljava/lang/String;)Ljava/lang/management/MemoryManagerMXBean;")
+            : KNOWN_METHOD(FACTORY, "createGarbageCollector",
+                           "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/management/GarbageCollectorMXBean;");
+    Ref name = string_new(t, manager_names[manager]);
+    return name ? call_static(t, create, name, (Ref)0).ref : 0;
+}
+
+// An array of the beans from `first` to `last`.
+static jobjectArray bean_array(Thread *t, Class *array_class, Ref (*make)(Thread *, uint32_t), uint32_t first,
+                               uint32_t last) {
+    jobjectArray array = jni_local(t, array_new(t, array_class, (int32_t)(last - first + 1)));
+    for (uint32_t i = first; array && i <= last; i++) {
+        Ref bean = make(t, i);
+        if (t->exception) return NULL;
+        array_store_ref(jni_ref(array), (int32_t)(i - first), bean);
+    }
+    return array;
+}
+
+// Those of `manager`, or all for null.
+static jobjectArray get_pools(JNIEnv *env, jobject manager) {
+    VM_ENTRY(env);
+    Pool first = manager ? managed_pool(manager_of(jni_ref(manager))) : POOL_HEAP;
+    return bean_array(t, KNOWN_CLASS("[Ljava/lang/management/MemoryPoolMXBean;"), pool_new, first,
+                      manager ? first : POOL_METADATA);
+}
+
+static jobjectArray get_managers(JNIEnv *env, jobject pool) {
+    VM_ENTRY(env);
+    Manager first = pool && pool_of(jni_ref(pool)) == POOL_METADATA ? MANAGER_METADATA : MANAGER_YOUNG;
+    Manager last = pool && first == MANAGER_YOUNG ? MANAGER_FULL : MANAGER_METADATA;
+    return bean_array(t, KNOWN_CLASS("[Ljava/lang/management/MemoryManagerMXBean;"), manager_new, first, last);
+}
+
+static jobject usage_new(Thread *t, Pool pool, bool at_peak) {
+    size_t metadata = sections_private_bytes();
+    HeapUsage now = pool == POOL_HEAP
+                        ? heap_usage()
+                        : (HeapUsage){.used = metadata, .committed = metadata, .limit = options.metaspace_max};
+    int64_t used = (int64_t)now.used, committed = (int64_t)now.committed;
+    int64_t most_used = peak_used[pool] = MAX(peak_used[pool], used);
+    int64_t most_committed = peak_committed[pool] =
+        MAX(peak_committed[pool], most_used > committed ? most_used : committed);
+    int64_t initial = pool == POOL_HEAP && options.heap_initial ? (int64_t)options.heap_initial : undefined;
+    int64_t limit = now.limit ? MAX((int64_t)now.limit, most_committed) : undefined;
+    Method *constructor = KNOWN_METHOD("java/lang/management/MemoryUsage", "<init>", "(JJJJ)V");
+    return jni_local(
+        t, call_new(t, constructor, initial, at_peak ? most_used : used, at_peak ? most_committed : committed, limit));
+}
+
+void management_reset_peak_usage(Ref pool) { peak_used[pool_of(pool)] = peak_committed[pool_of(pool)] = 0; }
+
+static jobject get_memory_usage(JNIEnv *env, jboolean of_heap) {
+    VM_ENTRY(env);
+    return usage_new(t, of_heap ? POOL_HEAP : POOL_METADATA, false);
+}
+
+static jobject get_pool_usage(JNIEnv *env, jobject pool) {
+    VM_ENTRY(env);
+    return usage_new(t, pool_of(jni_ref(pool)), false);
+}
+
+static jobject get_pool_peak_usage(JNIEnv *env, jobject pool) {
+    VM_ENTRY(env);
+    return usage_new(t, pool_of(jni_ref(pool)), true);
+}
+
+// Null is how a pool says that it keeps no such figure.
+static jobject get_pool_collection_usage(UNUSED JNIEnv *env, UNUSED jobject pool) { return NULL; }
+
+void management_add_memory_functions(void **table) {
+    table[MANAGEMENT_MEMORY_POOLS] = get_pools;
+    table[MANAGEMENT_MEMORY_MANAGERS] = get_managers;
+    table[MANAGEMENT_MEMORY_USAGE] = get_memory_usage;
+    table[MANAGEMENT_POOL_USAGE] = get_pool_usage;
+    table[MANAGEMENT_POOL_PEAK_USAGE] = get_pool_peak_usage;
+    table[MANAGEMENT_POOL_COLLECTION_USAGE] = get_pool_collection_usage;
+}

@@ -1,0 +1,83 @@
+// flags: -Dmarker=given
+// stress-gc: 5000
+import java.lang.management.*;
+import java.util.*;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** What java.lang.management must say on any JVM. */
+public class ManagementBeans {
+    static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+    static Thread start(String name, Runnable body) {
+        Thread thread = new Thread(body, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    static void describe(Thread thread, Thread.State state, String owner) {
+        ThreadInfo info;
+        do {
+            Thread.yield();
+            info = THREADS.getThreadInfo(thread.getId(), 1);
+        } while (info.getThreadState() != state || !owner.equals(info.getLockOwnerName()));
+        System.out.println(info.getThreadName() + " " + info.getLockInfo().getClassName() + " "
+                + info.getStackTrace().length + " " + (info.getBlockedCount() + info.getWaitedCount() > 0));
+    }
+
+    static void lockBoth(Object first, Object second, CountDownLatch ready) {
+        synchronized (first) {
+            ready.countDown();
+            while (ready.getCount() > 0) Thread.yield();
+            synchronized (second) {}
+        }
+    }
+
+    static void threads() {
+        System.out.println(Arrays.toString(THREADS.findMonitorDeadlockedThreads()) + " " + THREADS.getThreadInfo(1L << 40));
+        long started = THREADS.getTotalStartedThreadCount();
+        Object left = new int[0], right = new ArrayList<>();
+        CountDownLatch ready = new CountDownLatch(2);
+        Thread one = start("one", () -> lockBoth(left, right, ready));
+        Thread two = start("two", () -> lockBoth(right, left, ready));
+        describe(one, Thread.State.BLOCKED, "two");
+        describe(two, Thread.State.BLOCKED, "one");
+        ReentrantLock lock = new ReentrantLock();
+        lock.lock();
+        describe(start("parked", lock::lock), Thread.State.WAITING, "main");
+        System.out.println(THREADS.findMonitorDeadlockedThreads().length + " " + (THREADS.getTotalStartedThreadCount() >= started + 3));
+        System.out.println(THREADS.getThreadCount() - THREADS.getDaemonThreadCount() + " " + (THREADS.getPeakThreadCount() > 3));
+        System.out.println(THREADS.dumpAllThreads(false, false)[0].getThreadName());
+        System.out.println((THREADS.getCurrentThreadCpuTime() > 0) + " " + (THREADS.getThreadUserTime(one.getId()) >= 0)
+                + " " + THREADS.getThreadCpuTime(1L << 40));
+    }
+
+    static long collections() {
+        long count = 0;
+        for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) count += collector.getCollectionCount();
+        return count;
+    }
+
+    static void memory() {
+        long before = collections();
+        System.gc();
+        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+        System.out.println((collections() > before) + " " + (memory.getHeapMemoryUsage().getUsed() > 0) + " "
+                + (memory.getHeapMemoryUsage().getMax() == Runtime.getRuntime().maxMemory()) + " "
+                + (memory.getNonHeapMemoryUsage().getUsed() > 0));
+        Set<MemoryType> types = EnumSet.noneOf(MemoryType.class);
+        for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans())
+            if (pool.getUsage().getUsed() <= pool.getPeakUsage().getUsed() && pool.getMemoryManagerNames().length > 0) types.add(pool.getType());
+        System.out.println(types);
+    }
+
+    public static void main(String[] args) {
+        RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
+        System.out.println(runtime.getInputArguments().contains("-Dmarker=given") + " " + (runtime.getPid() == ProcessHandle.current().pid()));
+        System.out.println((Math.abs(System.currentTimeMillis() - runtime.getStartTime() - runtime.getUptime()) < 10_000)
+                + " " + (ManagementFactory.getClassLoadingMXBean().getLoadedClassCount() > 100));
+        threads();
+        memory();
+    }
+}
