@@ -76,7 +76,7 @@ void references_process(void) {
     clear_unreached(with, STRENGTH_WEAK);
     revive_finalizable(with);
     clear_unreached(with, STRENGTH_PHANTOM);
-    for (ReferenceStrength strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++) {
+    for (int strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++) {
         if (with->stored)
             VECTOR_EACH (reference, &discovered[strength]) with->stored(*reference);
         discovered[strength] = (__typeof__(discovered[0])){0};
