@@ -30,6 +30,10 @@ static void clean_loader(const Loader *loader, const Table *dead_classes) {
     clean_module_set(&loader->unnamed.reads);
 }
 
+static uint32_t unloaded_count;
+
+uint32_t unloaded_class_count(void) { return unloaded_count; }
+
 void unload_dead_loaders(bool (*is_live)(Ref object)) {
     SCRATCH_ARENA(scratch);
     Table dead_classes = {0};
@@ -37,8 +41,10 @@ void unload_dead_loaders(bool (*is_live)(Ref object)) {
     for (Loader *loader = loaders_first(); loader; loader = loader->next) {
         if (loader->kind != LOADER_CUSTOM || is_live(*loader->object)) continue;
         any_dead = loader->is_dead = true;
-        for (Class *klass = loader->defined; klass; klass = klass->next_in_loader)
+        for (Class *klass = loader->defined; klass; klass = klass->next_in_loader) {
             table_put(&dead_classes, &scratch, klass, klass);
+            unloaded_count += !class_is_array(klass);
+        }
     }
     if (!any_dead) return;
     for (const Loader *loader = loaders_first(); loader; loader = loader->next) {

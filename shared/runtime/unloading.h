@@ -6,3 +6,6 @@
 
 // Inside a full collection: forgets and frees the custom loaders whose objects are not live.
 void unload_dead_loaders(bool (*is_live)(Ref object));
+
+// How many classes that has unloaded so far, arrays aside.
+uint32_t unloaded_class_count(void);

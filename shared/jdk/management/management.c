@@ -10,6 +10,7 @@
 #include "runtime/exception.h"
 #include "runtime/java_thread.h"
 #include "runtime/known.h"
+#include "runtime/unloading.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -62,7 +63,7 @@ static jlong get_long_attribute(JNIEnv *env, jobject bean, ManagementAttribute a
     VM_ENTRY(env);
     switch (attribute) {
     case CLASSES_LOADED: return (jlong)class_table_counts().defined + class_table_counts().claimed;
-    case CLASSES_UNLOADED: return 0;
+    case CLASSES_UNLOADED: return unloaded_class_count();
     case THREADS_STARTED: return (jlong)java_threads_count().started;
     case THREADS_ALIVE: return java_threads_count().alive;
     case THREADS_PEAK: return java_threads_count().peak;
