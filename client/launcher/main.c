@@ -2,9 +2,11 @@
 #include "client/launcher/launch.h"
 #include "jdk/boot.h"
 #include "jdk/signals.h"
+#include "layer/job.h"
 #include "wire/installation.h"
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,13 +20,22 @@ static _Noreturn void exec_tool(char **arguments) {
 // Everything between the command line and the first Java code.
 static Thread *create_job_vm(void) {
     address_space_reserve();
-    return vm_create();
+    const char *obstacle = job_attach();
+    if (obstacle && options.share == SHARE_ON) {
+        printf("Error occurred during initialization of VM\nUnable to use shared archive: %s\n", obstacle);
+        vm_halt(NULL, 1);
+    }
+    Thread *t = vm_create();
+    job_start(t);
+    job_end_phase("mapping");
+    return t;
 }
 
 static void *run_job(void *launch) {
     Thread *t = create_job_vm();
     if (!vm_boot(t)) vm_halt(NULL, 1);
     signals_allow_thread_dumps();
+    job_end_phase("boot");
     vm_finish(t, launch_run(t, launch));
 }
 

@@ -36,6 +36,13 @@ void address_space_reserve(void) {
     for (Section section = 0; section < SECTION_COUNT; section++) section_adopt(section, section_start(section));
 }
 
+void address_space_reset(void) {
+    int error = errno;
+    munmap((void *)STUBS_BASE, bounds[SECTION_COUNT] - STUBS_BASE);
+    address_space_reserve();
+    errno = error;
+}
+
 static FreeBlock **free_list(Section section, size_t size) {
     return &sections[section].free[63 - __builtin_clzl(size)];
 }

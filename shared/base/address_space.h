@@ -26,6 +26,9 @@ typedef enum Section {
 // Reserves the stub area (writable) and the sections. Call once, first; stops the process if they are taken.
 void address_space_reserve(void);
 
+// Undoes the mapping of layers, before anything has been allocated. Keeps errno.
+void address_space_reset(void);
+
 // Returns `size` zeroed, writable bytes aligned to 64, or NULL when the section is full. Any thread.
 MUST_CHECK void *section_allocate(Section section, size_t size);
 

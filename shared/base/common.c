@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 void fatal(const char *format, ...) {
@@ -36,6 +37,8 @@ static int64_t read_clock(clockid_t clock) {
     clock_gettime(clock, &now);
     return now.tv_sec * 1000000000 + now.tv_nsec;
 }
+
+bool text_starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 
 int64_t monotonic_nanos(void) { return read_clock(CLOCK_MONOTONIC); }
 

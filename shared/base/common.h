@@ -55,13 +55,14 @@ void *checked_allocation(void *block) __attribute__((returns_nonnull));
 #define AUTO_FREE __attribute__((cleanup(free_pointee)))
 void free_pointee(void *pointer_to_block);
 
+bool text_starts_with(const char *text, const char *prefix);
+
 // Returns a malloc block with the formatted text.
 char *text_format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
 // CLOCK_MONOTONIC, and CLOCK_REALTIME.
 int64_t monotonic_nanos(void);
 int64_t wall_clock_nanos(void);
-
 
 // Stores `value` at `place` if that still holds 0, and gives what it holds then: the value of whoever came first.
 #define PUBLISH_ONCE(place, value)                                                                                     \

@@ -10,3 +10,9 @@ const char *options_property(const char *name) {
     }
     return NULL;
 }
+
+const char *options_class_path(void) {
+    const char *class_path = options_property("java.class.path") ?: options.class_path;
+    if (class_path && *class_path) return class_path;
+    return options_property("jdk.module.main") ? NULL : "";
+}

@@ -59,3 +59,6 @@ extern Options options;
 
 // The value that the command line gave a system property, or NULL.
 const char *options_property(const char *name);
+
+// The application loader's class path; NULL if it has none, as when a module is launched.
+const char *options_class_path(void);

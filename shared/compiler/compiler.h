@@ -38,9 +38,8 @@ void compiler_prepare(Thread *t, Method *method);
 // - Static finals of an initialized class fold, if they are primitives or pinned.
 MUST_CHECK bool compiler_compile(Thread *t, Method *method, CodeUse use);
 
-// Sends every method with code in a layer, for which `is_stale` holds of that code's method, back to the interpreter,
-// in every thread's frames too. May collect.
-void compiler_invalidate_layers(Thread *t, bool (*is_stale)(const Code *code));
+// Takes all code for which `is_stale` holds out of use, in every thread's frames too. May collect.
+void compiler_invalidate(Thread *t, bool (*is_stale)(const Code *code));
 
 // For the builder, after its last compilation: makes what finds code by address read-only.
 void compiler_freeze(void);

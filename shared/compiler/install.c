@@ -106,23 +106,21 @@ static void invalidate_dependents(UNUSED Thread *t, void *context) {
 
 void compiler_method_overridden(Thread *t, Method *method) { safepoint_run(t, invalidate_dependents, method); }
 
-typedef struct LayerFilter {
+typedef struct CodeFilter {
     bool (*is_stale)(const Code *code);
-} LayerFilter;
+} CodeFilter;
 
-static bool is_stale_layer_code(const Code *code, const void *filter) {
-    return address_is_layered(code) && ((const LayerFilter *)filter)->is_stale(code);
-}
+static bool is_filtered(const Code *code, const void *filter) { return ((const CodeFilter *)filter)->is_stale(code); }
 
 static void retire_if_stale(const Code *code, void *filter) {
-    if (is_stale_layer_code(code, filter)) retire(code);
+    if (is_filtered(code, filter)) retire(code);
 }
 
-static void invalidate_layers(UNUSED Thread *t, void *filter) {
+static void invalidate_filtered(UNUSED Thread *t, void *filter) {
     code_visit_all(retire_if_stale, filter);
-    mark_frames(is_stale_layer_code, filter);
+    mark_frames(is_filtered, filter);
 }
 
-void compiler_invalidate_layers(Thread *t, bool (*is_stale)(const Code *code)) {
-    safepoint_run(t, invalidate_layers, &(LayerFilter){is_stale});
+void compiler_invalidate(Thread *t, bool (*is_stale)(const Code *code)) {
+    safepoint_run(t, invalidate_filtered, &(CodeFilter){is_stale});
 }

@@ -12,6 +12,7 @@
 #include <string.h>
 
 uint32_t interpreter_heat_limit = UINT32_MAX;
+void (*interpreter_observer)(Thread *t, const MethodFrame *frame);
 
 // A larger frame might reach past the reserve at the end of the stack before the poll notices.
 enum { LARGE_FRAME_SLOTS = 512 };
@@ -58,11 +59,16 @@ static __attribute__((noinline)) Value call_without_bytecode(Thread *t, Method *
 }
 
 // Counts a call, and says whether the method has machine code for it now.
-static bool warm_up(Thread *t, Method *method) {
+static bool warm_up(Thread *t, const MethodFrame *frame) {
+    Method *method = frame->method;
     method->profile[method->info->code_length + PROFILE_CALLS]++;
     method->heat += HEAT_PER_CALL;
     if (LIKELY(method->heat < interpreter_heat_limit)) return false;
     method->heat = 0;
+    if (interpreter_observer) {
+        interpreter_observer(t, frame);
+        return false;
+    }
     compiler_method_is_hot(t, method);
     return LOAD_ACQUIRE(&method->code) != NULL;
 }
@@ -80,7 +86,7 @@ Value interpreter_call(Thread *t, Method *method, const Slot *arguments) {
     for (uint32_t i = 0; i < first_operand; i++) slots[i] = i < method->argument_slots ? arguments[i] : slot_of_int(0);
     MethodFrame frame = {.method = method, .pc = method->info->code, .slots = slots, .top = slots + first_operand};
     frame_enter(t, &frame);
-    if (!thread_poll(t) || warm_up(t, method)) {
+    if (!thread_poll(t) || warm_up(t, &frame)) {
         frame_pop(t, &frame.record);
         return t->exception ? NO_VALUE : compiled_call(t, method, slots);
     }

@@ -28,7 +28,10 @@ Value interpreter_resume(Thread *t, const ResumeFrame *frames, uint32_t count, R
 enum { HEAT_PER_CALL = 16 };
 extern uint32_t interpreter_heat_limit;
 
-// Before the call's frame exists, with its arguments rooted. If `method` has code on return, the call runs that.
+// If set, is shown each call that reaches the limit, in place of the compiler.
+extern void (*interpreter_observer)(Thread *t, const MethodFrame *frame);
+
+// With the call's frame at its first instruction. If `method` has code on return, the call runs that.
 // May collect; never throws.
 void compiler_method_is_hot(Thread *t, Method *method);
 

@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "compiler/compiler.h"
+#include "jdk/boot_heap.h"
 #include "jdk/unsafe.h"
 #include "jni/jni_support.h"
 #include "jni/start.h"
@@ -63,7 +64,7 @@ static bool start_main_thread(Thread *t) {
 // that handles references.
 static bool start_library_services(Thread *t) {
     return initialize(t, "java/lang/Module") && initialize(t, "java/lang/reflect/Method") &&
-           initialize(t, "java/lang/ref/Finalizer") && exceptions_start(t);
+           initialize(t, "java/lang/ref/Reference") && initialize(t, "java/lang/ref/Finalizer") && exceptions_start(t);
 }
 
 // Properties, the standard streams and signal handlers.
@@ -74,6 +75,7 @@ static bool start_system(Thread *t) {
 
 // Prints its own failures, on standard output; with a stack trace under -verbose:class.
 static bool start_modules(Thread *t) {
+    if (boot_heap_has_modules()) return boot_heap_resume_modules(t);
     return call_static(t, KNOWN_METHOD("java/lang/System", "initPhase2", "(ZZ)I"), false, options.verbose_class).i ==
                0 &&
            !t->exception;
@@ -91,6 +93,7 @@ static void report_failure(Thread *t) {
 }
 
 bool vm_boot(Thread *t) {
+    boot_heap_personalize();
     bool started = start_core_classes(t) && start_main_thread(t) && start_library_services(t) && start_system(t) &&
                    start_modules(t) && start_class_loader(t);
     if (t->exception) report_failure(t);

@@ -1,5 +1,6 @@
 #include "jdk/properties.h"
 
+#include "jdk/boot_heap.h"
 #include "jdk/platform_string.h"
 #include "jni/jni_support.h"
 #include "runtime/java_string.h"
@@ -57,7 +58,9 @@ JVM_EXPORT jobjectArray JVM_GetProperties(JNIEnv *env) {
     PropertyList list = {.arena = &arena};
     add_identity(&list);
     add_paths(&list);
-    VECTOR_EACH (property, &options.properties) add(&list, property->name, property->value);
+    VECTOR_EACH (property, &options.properties) {
+        if (!boot_heap_has_consumed(property->name)) add(&list, property->name, property->value);
+    }
     return jni_local(t, platform_string_array_new(t, list.texts));
 }
 

@@ -15,6 +15,7 @@ typedef struct Class Class;
 typedef struct Method Method;
 typedef struct Loader Loader;
 typedef struct Package Package;
+typedef struct ClaimGroup ClaimGroup;
 typedef struct Code Code;
 typedef struct CodeDependent CodeDependent;
 
@@ -85,6 +86,7 @@ struct Method {
     uint8_t native_kind;    // How `native` is called; the jni floor's business.
     uint8_t compile_state;  // The compiler's business.
     uint8_t deopt_count;
+    bool hinted;      // A job has asked for it to be compiled, and the builder has done what it could.
     bool overridden;  // Some linked class, cached ones included, selects another method in its place.
     StandIn stand_in;
 };
@@ -173,9 +175,10 @@ struct Class {
 
     // What constant-pool entries have resolved to in this process; NULL until the first does. See runtime/resolve.h.
     void **resolved;
-    Class *nest_host;       // NULL until known.
-    Class *generated_for;   // If the VM generated this class to link a call site: the class with that site.
-    Class *next_in_loader;  // All that `loader` defined, cached, hidden and array classes included.
+    Class *nest_host;         // NULL until known.
+    Class *generated_for;     // If the VM generated this class to link a call site: the class with that site.
+    ClaimGroup *claim_group;  // How a layer's class of the platform or application loader is claimed; else NULL.
+    Class *next_in_loader;    // All that `loader` defined, cached, hidden and array classes included.
 
     // What initialization has to do, known without reading the members.
     Method *initializer;  // <clinit>, or NULL.

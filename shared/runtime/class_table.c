@@ -81,8 +81,14 @@ void class_table_publish_cached(Class *klass, Ref protection_domain) {
     LOCK_SCOPE(&class_table_lock);
     if (class_state(klass) != CLASS_CACHED) return;
     if (!klass->hidden) constraints_bind(klass->loader, klass);
-    STORE_RELEASE(klass->state, CLASS_LINKED);
+    STORE_RELEASE(klass->state, klass->verified ? CLASS_LINKED : CLASS_LOADED);
     note_visible(klass, &counts.claimed);
+}
+
+void class_table_print_preloaded(void) {
+    for (const Class *klass = loader_builtin(LOADER_BOOT)->defined; klass; klass = klass->next_in_loader) {
+        if (klass->file && address_is_layered(klass)) print_load(klass, "shared objects file");
+    }
 }
 
 void class_table_remove(Loader *loader, const Symbol *name) {

@@ -12,10 +12,13 @@ Class *class_table_add_defined(Thread *t, Class *klass, bool may_race);
 // Records that `loader` has initiated the loading of `klass`. Fails likewise.
 MUST_CHECK bool class_table_add_initiated(Thread *t, Loader *loader, Class *klass);
 
-// Makes the CLASS_CACHED `klass` CLASS_LINKED, once the caller has loaded its supertypes and checked them
-// (access_check_supertypes). Gives its mirror and those of its arrays their loader and module, and its own a
-// protection domain (which may be 0). Does nothing if it is no longer cached. Never collects.
+// Makes the CLASS_CACHED `klass` visible, and linked if it is verified, once the caller has loaded its supertypes.
+// Gives its mirror, and those of its arrays, their loader, module and protection domain (which may be 0). Does nothing
+// if it is no longer cached. Never collects.
 void class_table_publish_cached(Class *klass, Ref protection_domain);
+
+// For -verbose:class: prints the classes that the boot loader has from its layers.
+void class_table_print_preloaded(void);
 
 // Forgets what `name` means to `loader`. Never collects.
 void class_table_remove(Loader *loader, const Symbol *name);

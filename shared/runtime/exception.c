@@ -1,5 +1,6 @@
 #include "runtime/exception.h"
 
+#include "base/options.h"
 #include "runtime/allocate.h"
 #include "runtime/backtrace.h"
 #include "runtime/call.h"
@@ -30,7 +31,8 @@ static Ref exception_new(Thread *t, const char *class_name, const char *message)
 static void throw_formatted(Thread *t, const char *class_name, Ref cause, const char *format, va_list arguments) {
     AUTO_FREE char *message = NULL;
     if (format && vasprintf(&message, format, arguments) < 0) fatal("out of memory for the message of %s", class_name);
-    if (!t->object) fatal("%s while the VM starts: %s", class_name, message ? message : "(no message)");
+    if (!t->object && !options.building_layer)
+        fatal("%s while the VM starts: %s", class_name, message ? message : "(no message)");
     HANDLE_SCOPE(t);
     Handle held_cause = handle_new(t, cause);
     t->exception = 0;

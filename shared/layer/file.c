@@ -1,0 +1,98 @@
+#include "layer/file.h"
+
+#include "layer/layer.h"
+#include "wire/message.h"
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+// The linker's bounds of the LAYERED globals.
+extern uint8_t layered_start[] __asm__("__start_carafe_layered"), layered_end[] __asm__("__stop_carafe_layered");
+
+static const char magic[8] = "CARAFE\r\n";
+
+// Read-only parts are padded to whole huge pages, which the page cache can then map with one fault each.
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+static LayerFile mapped = {.fd = -1};  // The top layer.
+
+static size_t globals_size(void) { return (size_t)(layered_end - layered_start); }
+static bool is_read_only(int part) { return part == SECTION_CONSTANT || part == SECTION_CODE; }
+
+bool layer_file_read(LayerFile *layer, const LayerFile *base) {
+    LayerHeader *header = &layer->header;
+    return pread(layer->fd, header, sizeof(*header), 0) == sizeof(*header) &&
+           memcmp(header->magic, magic, sizeof(magic)) == 0 && header->globals_size == globals_size() &&
+           header->base_id == (base ? base->header.id : 0);
+}
+
+static bool map_part(const LayerFile *layer, int index) {
+    const LayerPart *part = &layer->header.parts[index];
+    int protection = PROT_READ | (index == SECTION_CODE ? PROT_EXEC : is_read_only(index) ? 0 : PROT_WRITE);
+    return !part->size || mmap((void *)part->address, part->size, protection, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
+                               layer->fd, (off_t)part->offset) != MAP_FAILED;
+}
+
+static bool map_sections(const LayerFile *jdk, const LayerFile *top) {
+    for (Section section = 0; section < SECTION_COUNT; section++) {
+        if (top != jdk && is_read_only(section) && !map_part(jdk, section)) return false;
+        if (!map_part(top, section)) return false;
+        const LayerPart *part = &top->header.parts[section];
+        section_adopt(section, (uint8_t *)(part->address + part->size));
+    }
+    return true;
+}
+
+bool layer_file_map(const LayerFile *jdk, const LayerFile *application) {
+    const LayerFile *top = application ? application : jdk;
+    uint8_t globals[globals_size()];
+    if (pread(top->fd, globals, sizeof(globals), sizeof(LayerHeader)) != (ssize_t)sizeof(globals)) return false;
+    if (!map_sections(jdk, top)) {
+        address_space_reset();
+        return false;
+    }
+    memcpy(layered_start, globals, sizeof(globals));
+    mapped = *top;
+    return true;
+}
+
+size_t layer_heap_bytes(void) { return mapped.header.heap_bytes; }
+
+void layer_map_heap(void) {
+    if (mapped.fd < 0) return;
+    if (!map_part(&mapped, PART_HEAP)) fatal("cannot map the cached heap: %s", strerror(errno));
+    close(mapped.fd);
+}
+
+static LayerPart part_to_write(int index, uint64_t free_offset) {
+    size_t alignment = is_read_only(index) ? HUGE_PAGE_BYTES : PAGE_BYTES;
+    Bytes bytes = heap_pinned_space();
+    if (index != PART_HEAP) {
+        const LayerPart *below = &mapped.header.parts[index];
+        bool adds_to_below = is_read_only(index) && mapped.header.id;
+        bytes.data = adds_to_below ? (const uint8_t *)(below->address + below->size) : section_start(index);
+        bytes.length = (size_t)(section_top(index) - bytes.data);
+    }
+    return (LayerPart){(uintptr_t)bytes.data, align_up(bytes.length, alignment), align_up(free_offset, alignment)};
+}
+
+static bool write_at(int fd, uint64_t offset, const void *data, size_t size) {
+    return lseek(fd, (off_t)offset, SEEK_SET) >= 0 && write_fully(fd, (Bytes){data, size});
+}
+
+bool layer_file_write(int fd) {
+    LayerHeader header = {
+        .base_id = mapped.header.id, .globals_size = globals_size(), .heap_bytes = heap_pinned_space().length};
+    memcpy(header.magic, magic, sizeof(magic));
+    if (getrandom(&header.id, sizeof(header.id), 0) != sizeof(header.id)) return false;
+    static const int order[PART_COUNT] = {SECTION_GUARDS, SECTION_STATE, PART_HEAP, SECTION_CONSTANT, SECTION_CODE};
+    uint64_t free_offset = sizeof(header) + globals_size();
+    for (int i = 0; i < PART_COUNT; i++) {
+        LayerPart part = header.parts[order[i]] = part_to_write(order[i], free_offset);
+        if (!write_at(fd, part.offset, (const void *)part.address, part.size)) return false;
+        free_offset = part.offset + part.size;
+    }
+    return write_at(fd, 0, &header, sizeof(header)) && write_at(fd, sizeof(header), layered_start, globals_size());
+}

@@ -1,0 +1,38 @@
+// The layer file: a header, the LAYERED globals, then memory exactly as the builder had it.
+//
+// An application's layer stands on one JDK layer. It adds to that one's read-only sections, which all jobs share,
+// and replaces the writable ones and the heap whole, since the builder has changed them.
+#pragma once
+
+#include "base/address_space.h"
+
+enum { PART_HEAP = SECTION_COUNT, PART_COUNT };
+
+typedef struct LayerPart {
+    uint64_t address, size, offset;
+} LayerPart;
+
+typedef struct LayerHeader {
+    char magic[8];
+    uint64_t id;       // Random.
+    uint64_t base_id;  // Of the JDK layer beneath, or 0.
+    uint64_t globals_size;
+    uint64_t heap_bytes;  // The heap's part without its padding.
+    LayerPart parts[PART_COUNT];
+} LayerHeader;
+
+typedef struct LayerFile {
+    int fd;  // Negative for none.
+    LayerHeader header;
+} LayerFile;
+
+// Reads the header of `layer->fd`, and checks that this build can map the file, on top of `base` if that is not NULL.
+MUST_CHECK bool layer_file_read(LayerFile *layer, const LayerFile *base);
+
+// Maps `jdk`, and `application` unless it is NULL, and restores the LAYERED globals; keeps the top one's descriptor
+// until layer_map_heap. Returns false with errno set and nothing changed if the system refuses.
+MUST_CHECK bool layer_file_map(const LayerFile *jdk, const LayerFile *application);
+
+// Writes this process's sections, globals and pinned objects as a layer on top of the one that it has mapped, if any.
+// Returns false with errno set.
+MUST_CHECK bool layer_file_write(int fd);

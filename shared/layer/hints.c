@@ -1,0 +1,134 @@
+#include "layer/hints.h"
+
+#include "classfile/bytecode.h"
+#include "method_area/call_site.h"
+#include "method_area/loader.h"
+#include "proto/hints.pb-c.h"
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+typedef struct Encoder {
+    Arena *arena;
+    Table numbers;  // Class to its number.
+    VECTOR(Wire__ClassHint *) classes;
+    VECTOR(Wire__MethodHint *) methods;
+} Encoder;
+
+bool source_is_file(const Symbol *source) {
+    return source && (text_starts_with(source->text, "jrt:") || text_starts_with(source->text, "file:"));
+}
+
+bool class_is_cacheable(const Class *klass) {
+    klass = class_element(klass);
+    if (klass->generated_for) klass = klass->generated_for;
+    if (klass->kind == KIND_PRIMITIVE) return true;
+    return klass->loader->kind != LOADER_CUSTOM && !klass->hidden && source_is_file(klass->source);
+}
+
+uint32_t method_code_hash(const Method *method) {
+    return (uint32_t)XXH3_64bits(method->info->code, method->info->code_length);
+}
+
+bool profile_has_classes(uint8_t opcode) {
+    return opcode == OP_invokevirtual || opcode == OP_invokeinterface || opcode == OP_checkcast ||
+           opcode == OP_instanceof;
+}
+
+void profile_map_classes(const Method *method, ProfileCell *cells, ClassCellMap map, void *context) {
+    const uint8_t *code = method->info->code;
+    for (uint32_t bci = 0; bci < method->info->code_length; bci += bytecode_length(code, bci)) {
+        if (!profile_has_classes(code[bci])) continue;
+        ProfileCell *site = cells + bci;
+        ProfileCell seen[] = {site[PROFILE_FIRST_CLASS], site[PROFILE_SECOND_CLASS]};
+        ProfileCell *next = site + PROFILE_FIRST_CLASS;
+        next[0] = next[1] = 0;
+        for (size_t i = 0; i < COUNT_OF(seen) && seen[i]; i++) {
+            *next = map(seen[i], context);
+            if (*next) {
+                next++;
+            } else {
+                site[PROFILE_COUNT] |= PROFILE_MANY_CLASSES;
+            }
+        }
+    }
+}
+
+static ProtobufCBinaryData binary_of(const Symbol *symbol) {
+    return (ProtobufCBinaryData){symbol->length, (uint8_t *)symbol->text};
+}
+
+static uint32_t number_of(Encoder *encoder, const Class *klass);
+
+static Wire__MethodName *name_method(Encoder *encoder, const Method *method) {
+    Wire__MethodName *name = ARENA_NEW(encoder->arena, Wire__MethodName);
+    wire__method_name__init(name);
+    name->holder = number_of(encoder, method->holder);
+    name->name = binary_of(method->name);
+    name->descriptor_text = binary_of(method->descriptor);
+    return name;
+}
+
+// False for a class whose site another thread linked first.
+static bool name_call_site(Encoder *encoder, const Class *generated, Wire__ClassHint *hint) {
+    const Class *host = generated->generated_for;
+    for (const Method *method = host->methods; method < host->methods + host->method_count; method++) {
+        for (const CallSite *site = method_call_sites(method); site && site->bci != UINT32_MAX; site++) {
+            const Method *target = LOAD_ACQUIRE(&site->target);
+            if (!target || target->holder != generated) continue;
+            hint->site_method = name_method(encoder, method);
+            hint->site_bci = site->bci;
+            return true;
+        }
+    }
+    return false;
+}
+
+// 0 for a class that hints cannot name.
+static uint32_t number_of(Encoder *encoder, const Class *klass) {
+    uint32_t number = narrow(table_get(&encoder->numbers, klass));
+    if (number || !class_is_cacheable(klass)) return number;
+    Wire__ClassHint *hint = ARENA_NEW(encoder->arena, Wire__ClassHint);
+    wire__class_hint__init(hint);
+    if (klass->generated_for) {
+        if (!name_call_site(encoder, klass, hint)) return 0;
+    } else {
+        hint->loader = klass->loader->kind;
+        hint->name = binary_of(klass->name);
+    }
+    VECTOR_PUSH(encoder->arena, &encoder->classes, hint);
+    table_put(&encoder->numbers, encoder->arena, klass, widen(encoder->classes.count));
+    return encoder->classes.count;
+}
+
+static uint32_t number_of_cell(uint32_t cell, void *encoder) { return number_of(encoder, widen(cell)); }
+
+static void add_method(Encoder *encoder, const Method *method) {
+    if (!number_of(encoder, method->holder)) return;
+    Wire__MethodHint *hint = ARENA_NEW(encoder->arena, Wire__MethodHint);
+    wire__method_hint__init(hint);
+    hint->method = name_method(encoder, method);
+    hint->code_hash = method_code_hash(method);
+    hint->n_cells = profile_length(method);
+    hint->cells = arena_copy(encoder->arena, method->profile, hint->n_cells * sizeof(ProfileCell));
+    profile_map_classes(method, hint->cells, number_of_cell, encoder);
+    VECTOR_PUSH(encoder->arena, &encoder->methods, hint);
+}
+
+Bytes hints_encode(Arena *arena, const Usage *usage) {
+    Encoder encoder = {.arena = arena};
+    VECTOR_EACH (klass, &usage->classes) number_of(&encoder, *klass);
+    VECTOR_EACH (method, &usage->methods) add_method(&encoder, *method);
+
+    Wire__Hints hints = WIRE__HINTS__INIT;
+    hints.present = true;
+    hints.n_classes = encoder.classes.count;
+    hints.classes = encoder.classes.items;
+    hints.n_methods = encoder.methods.count;
+    hints.methods = encoder.methods.items;
+    hints.mispredicted = ARENA_ARRAY(arena, ProtobufCBinaryData, usage->mispredicted.count);
+    VECTOR_EACH (name, &usage->mispredicted) hints.mispredicted[hints.n_mispredicted++] = binary_of(*name);
+
+    uint8_t *packed = arena_allocate(arena, wire__hints__get_packed_size(&hints));
+    return (Bytes){packed, wire__hints__pack(&hints, packed)};
+}

@@ -1,0 +1,35 @@
+// What a program used, and its form on the wire (proto/hints.proto). Jobs write it for the builder, and the builder
+// writes the sum of all that it has heard for its own next run.
+#pragma once
+
+#include "base/vector.h"
+#include "method_area/profile.h"
+
+typedef VECTOR(Class *) ClassList;
+typedef VECTOR(Method *) MethodList;
+typedef VECTOR(const Symbol *) NameList;
+
+typedef struct Usage {
+    ClassList classes;
+    MethodList methods;  // Each has a profile.
+    NameList mispredicted;
+} Usage;
+
+// Whether this Class.source is the JDK's image, a jar or a directory.
+bool source_is_file(const Symbol *source);
+
+// Whether a layer could hold `klass`: a built-in loader read it from a file, or the VM made it for such a class.
+bool class_is_cacheable(const Class *klass);
+
+// Leaves out what is not cacheable. The result is in `arena`.
+Bytes hints_encode(Arena *arena, const Usage *usage);
+
+uint32_t method_code_hash(const Method *method);
+
+// Replaces each class in `cells`, a profile of `method`, with what `map` gives for it. Where that is 0, the cell's
+// instruction is marked as having seen other classes too.
+typedef uint32_t (*ClassCellMap)(uint32_t cell, void *context);
+void profile_map_classes(const Method *method, ProfileCell *cells, ClassCellMap map, void *context);
+
+// Whether the instruction with this opcode has class cells.
+bool profile_has_classes(uint8_t opcode);

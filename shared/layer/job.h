@@ -1,0 +1,14 @@
+// A job's dealings with the cache, from start to exit. None of it waits for the daemon, or prints.
+#pragma once
+
+#include "runtime/thread.h"
+
+// Maps the layers that fit the command line, if there are any. Between address_space_reserve and vm_create.
+// Returns NULL if the JDK layer is in use, else why not.
+const char *job_attach(void);
+
+// Between vm_create and vm_boot: drops what does not hold for this job, and arranges for its report at exit.
+void job_start(Thread *t);
+
+// Notes that a phase of the job, which `carafe why` shows by this name, ends now.
+void job_end_phase(const char *name);
