@@ -72,4 +72,18 @@ if(builder_sources)
   target_link_libraries(carafe-builder PRIVATE PkgConfig::libzip)
 endif()
 
+# What the daemon writes and the tool reads.
+carafe_sources(state_sources daemon/state)
+add_library(carafe_state STATIC ${state_sources})
+target_link_libraries(carafe_state PUBLIC carafe_wire PkgConfig::sqlite)
+
+file(GLOB daemon_sources CONFIGURE_DEPENDS daemon/*.c)
+add_executable(carafed ${daemon_sources})
+target_link_libraries(carafed PRIVATE carafe_base carafe_state PkgConfig::libuv)
+
+carafe_sources(tool_sources client/tool)
+add_executable(carafe-tool ${tool_sources})
+target_compile_definitions(carafe-tool PRIVATE CARAFE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(carafe-tool PRIVATE carafe_base carafe_state PkgConfig::jansson)
+
 add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -1,5 +1,6 @@
 """What all tests share: running programs with a time limit, the stock JDK, and a Carafe with a private cache."""
 
+import copy
 import json
 import os
 import subprocess
@@ -80,7 +81,16 @@ class Carafe:
     def __init__(self, programs, cache):
         self.programs = programs
         self.cache = cache
-        self.env = {"CARAFE_DIR": cache}
+
+    @property
+    def env(self):
+        return {"CARAFE_DIR": self.cache}
+
+    def at(self, cache):
+        """The same programs with another cache."""
+        other = copy.copy(self)
+        other.cache = cache
+        return other
 
     def run(self, *arguments, env=None, **options):
         """`carafe run ARGUMENTS`."""

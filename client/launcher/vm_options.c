@@ -3,8 +3,6 @@
 #include "client/launcher/command_line.h"
 #include "client/launcher/files.h"
 #include "client/launcher/words.h"
-#include <ctype.h>
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,17 +30,6 @@ static _Noreturn void initialization_fail(const char *why) {
 }
 
 static void warn(const char *message) { fprintf(stderr, "Carafe warning: %s\n", message); }
-
-bool size_parse(const char *text, size_t *size) {
-    if (!isdigit((uint8_t)*text)) return false;
-    char *unit;
-    errno = 0;
-    size_t number = strtoull(text, &unit, text[0] == '0' && tolower(text[1]) == 'x' ? 16 : 10);
-    static const char units[] = "kmgt";
-    const char *known = *unit ? strchr(units, tolower(*unit)) : NULL;
-    if (errno || (*unit && (!known || unit[1]))) return false;
-    return !__builtin_mul_overflow(number, (size_t)1 << (known ? 10 * (known - units + 1) : 0), size);
-}
 
 void vm_property_set(const char *name, const char *value) {
     VECTOR_PUSH(arena, &options.properties, (Property){name, value});

@@ -11,8 +11,5 @@ void vm_property_set(const char *name, const char *value);
 // Applies what follows "-XX:". Returns false if there is no such flag.
 MUST_CHECK bool vm_flag_apply(const char *flag);
 
-// Reads a number with an optional k, m, g or t. Returns false if it is malformed or too large.
-MUST_CHECK bool size_parse(const char *text, size_t *size);
-
 // Prints a line, then that the VM could not be created, and exits with status 1.
 _Noreturn void vm_option_fail(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -1,5 +1,7 @@
 #include "base/common.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,3 +45,14 @@ bool text_starts_with(const char *text, const char *prefix) { return strncmp(tex
 int64_t monotonic_nanos(void) { return read_clock(CLOCK_MONOTONIC); }
 
 int64_t wall_clock_nanos(void) { return read_clock(CLOCK_REALTIME); }
+
+bool size_parse(const char *text, size_t *size) {
+    if (!isdigit((uint8_t)*text)) return false;
+    char *unit;
+    errno = 0;
+    size_t number = strtoull(text, &unit, text[0] == '0' && tolower(text[1]) == 'x' ? 16 : 10);
+    static const char units[] = "kmgt";
+    const char *known = *unit ? strchr(units, tolower(*unit)) : NULL;
+    if (errno || (*unit && (!known || unit[1]))) return false;
+    return !__builtin_mul_overflow(number, (size_t)1 << (known ? 10 * (known - units + 1) : 0), size);
+}

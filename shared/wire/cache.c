@@ -29,11 +29,15 @@ static char *append_hex(char *to, uint64_t value) {
     return to;
 }
 
+Key key_from_hash(uint64_t high, uint64_t low) {
+    Key key;
+    append_hex(append_hex(key.text, high), low);
+    return key;
+}
+
 Key key_of(const void *data, size_t length) {
     XXH128_hash_t hash = XXH3_128bits(data, length);
-    Key key;
-    append_hex(append_hex(key.text, hash.high64), hash.low64);
-    return key;
+    return key_from_hash(hash.high64, hash.low64);
 }
 
 bool key_is_valid(const char *text) { return strspn(text, "0123456789abcdef") == KEY_LENGTH && !text[KEY_LENGTH]; }
@@ -115,7 +119,7 @@ void stamp_format(char stamp[STAMP_SIZE], const struct stat *file) {
     append_hex(end, (uint64_t)file->st_ctim.tv_sec * 1000000000 + (uint64_t)file->st_ctim.tv_nsec);
 }
 
-static bool has_stamp(const char *stamp_path, const struct stat *file) {
+bool stamp_matches(const char *stamp_path, const struct stat *file) {
     char recorded[STAMP_SIZE], actual[STAMP_SIZE];
     ssize_t length = readlink(stamp_path, recorded, sizeof recorded);
     stamp_format(actual, file);
@@ -130,15 +134,15 @@ int layer_open(const char *key, Wire__LayerUse *use, size_t *size) {
     }
     char path[PATH_MAX];
     char *suffix = stpcpy(stpcpy(stpcpy(path, folder.path), "/"), key);
-    stpcpy(suffix, ".layer");
+    stpcpy(suffix, LAYER_SUFFIX);
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (fd < 0) {
         *use = errno == ENOENT ? WIRE__LAYER_USE__ABSENT : WIRE__LAYER_USE__CHANGED;
         return -1;
     }
     struct stat file;
-    stpcpy(suffix, ".stamp");
-    if (fstat(fd, &file) != 0 || file.st_uid != folder.user || !has_stamp(path, &file)) {
+    stpcpy(suffix, STAMP_SUFFIX);
+    if (fstat(fd, &file) != 0 || file.st_uid != folder.user || !stamp_matches(path, &file)) {
         close(fd);
         *use = WIRE__LAYER_USE__CHANGED;
         return -1;

@@ -11,6 +11,9 @@
 #include <limits.h>
 #include <sys/stat.h>
 
+#define LAYER_SUFFIX ".layer"
+#define STAMP_SUFFIX ".stamp"
+
 enum { KEY_LENGTH = 32, STAMP_SIZE = 80 };
 
 // A name for a layer, or any other 128-bit hash, as text.
@@ -19,6 +22,7 @@ typedef struct Key {
 } Key;
 
 Key key_of(const void *data, size_t length);
+Key key_from_hash(uint64_t high, uint64_t low);
 bool key_is_valid(const char *text);
 
 // This build's folder. NULL if it is missing or not to be trusted; cache_problem then says which.
@@ -37,3 +41,6 @@ int layer_open(const char *key, Wire__LayerUse *use, size_t *size);
 
 // The text of the stamp for a file in this state.
 void stamp_format(char stamp[STAMP_SIZE], const struct stat *file);
+
+// Whether the link at `stamp_path` holds that text.
+bool stamp_matches(const char *stamp_path, const struct stat *file);

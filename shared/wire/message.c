@@ -22,6 +22,10 @@ void close_pointee(const int *fd) {
     errno = error;
 }
 
+void message_free_pointee(void *pointer_to_message) {
+    protobuf_c_message_free_unpacked(*(ProtobufCMessage **)pointer_to_message, NULL);
+}
+
 bool write_fully(int fd, Bytes bytes) {
     for (size_t done = 0; done < bytes.length;) {
         ssize_t count = write(fd, bytes.data + done, bytes.length - done);
@@ -31,8 +35,7 @@ bool write_fully(int fd, Bytes bytes) {
     return true;
 }
 
-// Returns a malloc block, or NULL.
-static uint8_t *pack(const ProtobufCMessage *message, size_t *length) {
+uint8_t *message_pack(const ProtobufCMessage *message, size_t *length) {
     *length = protobuf_c_message_get_packed_size(message);
     uint8_t *packed = *length <= MESSAGE_LIMIT ? malloc(*length + 1) : NULL;
     if (packed) protobuf_c_message_pack(message, packed);
@@ -41,7 +44,7 @@ static uint8_t *pack(const ProtobufCMessage *message, size_t *length) {
 
 bool message_write(int fd, const ProtobufCMessage *message) {
     size_t length = 0;
-    AUTO_FREE uint8_t *packed = pack(message, &length);
+    AUTO_FREE uint8_t *packed = message_pack(message, &length);
     return packed && write_fully(fd, (Bytes){packed, length});
 }
 
@@ -72,7 +75,7 @@ static bool send_as_file(int socket, Bytes packed) {
 
 bool message_send(int socket, const Wire__Envelope *envelope) {
     size_t length = 0;
-    AUTO_FREE uint8_t *packed = pack(&envelope->base, &length);
+    AUTO_FREE uint8_t *packed = message_pack(&envelope->base, &length);
     if (!packed) return false;
     if (length > PACKET_LIMIT) return send_as_file(socket, (Bytes){packed, length});
     return send(socket, packed, length, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0;

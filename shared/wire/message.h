@@ -1,10 +1,13 @@
-// Messages in files and on sockets. Free what is read with protobuf_c_message_free_unpacked(message, NULL).
+// Messages in files and on sockets. What is read belongs to the caller.
 #pragma once
 
 #include "base/common.h"
 #include "proto/daemon.pb-c.h"
 
 #define MESSAGE_LIMIT (64 * MIB)
+
+// Returns a malloc block, or NULL if there is no memory or the message is over MESSAGE_LIMIT.
+uint8_t *message_pack(const ProtobufCMessage *message, size_t *length);
 
 // Writes `message` at the position of `fd`, which may be anything that blocks.
 MUST_CHECK bool message_write(int fd, const ProtobufCMessage *message);
@@ -25,3 +28,7 @@ MUST_CHECK bool write_fully(int fd, Bytes bytes);
 // Closes a descriptor, unless it is negative, when the variable goes out of scope. Keeps errno.
 #define AUTO_CLOSE __attribute__((cleanup(close_pointee)))
 void close_pointee(const int *fd);
+
+// Frees a message that was read, unless it is NULL, when the variable goes out of scope.
+#define AUTO_MESSAGE __attribute__((cleanup(message_free_pointee)))
+void message_free_pointee(void *pointer_to_message);

@@ -1,0 +1,48 @@
+#include "client/tool/daemon_link.h"
+#include "client/tool/tool.h"
+#include "wire/endpoint.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { STOP_MILLIS = 5000, EXIT_MILLIS = 200 };
+
+// The process behind the socket, or 0. Until a new daemon takes the socket over, that is the job that started it.
+static pid_t daemon_behind(int connection) {
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0) return 0;
+    AUTO_FREE char *path = text_format("/proc/%d/comm", peer.pid);
+    FILE *file = fopen(path, "re");
+    char name[32];
+    bool is_daemon = file && fgets(name, sizeof name, file) && strcmp(name, "carafed\n") == 0;
+    if (file) fclose(file);
+    return is_daemon ? peer.pid : 0;
+}
+
+// The daemon ends its builder, and closes the connection only by exiting.
+static bool await_hang_up(int connection) {
+    AUTO_MESSAGE Wire__Envelope *more = daemon_await(connection, STOP_MILLIS);
+    return !more && errno != ETIMEDOUT;
+}
+
+// The last of a process goes only when its parent collects it, which not every container's init does.
+static void await_collection(pid_t pid) {
+    for (int waited = 0; pid > 0 && waited < EXIT_MILLIS && kill(pid, 0) == 0; waited++) usleep(1000);
+}
+
+int command_stop(UNUSED Invocation invocation) {
+    AUTO_CLOSE int connection = endpoint_connect();
+    AUTO_MESSAGE Wire__Envelope *answer = daemon_request(connection, WIRE__REQUEST__ACTION__STOP, NULL, STOP_MILLIS);
+    bool hung = answer ? !await_hang_up(connection) : errno == ETIMEDOUT;
+    pid_t pid = answer && !hung ? answer->reply->pid : daemon_behind(connection);
+    if (hung && (pid <= 0 || kill(pid, SIGKILL) != 0))
+        tool_fail(EXIT_FAILURE, "the daemon does not answer, and cannot be ended");
+    await_collection(pid);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,87 @@
+"""What the commands print."""
+
+import os
+
+import pytest
+
+pytestmark = pytest.mark.sanitized
+
+
+def test_status(warm_mocked):
+    warm_mocked.job("app=A")
+    status = warm_mocked.json("status")
+    assert status["cache_bytes"] == 200 * 1024 + len("a")
+    assert (status["apps"], status["classes"], status["runs"], status["hit_rate"]) == (1, 2, 2, 0.495)
+    assert status["jdks"][0]["home"] == str(warm_mocked.jdk)
+    assert f"running, pid {status['pid']}" in warm_mocked.do("status")
+    warm_mocked.do("stop")
+    assert warm_mocked.json("status") == status | {"pid": None}
+
+
+def test_classes(warm_mocked):
+    assert warm_mocked.json("classes", "*.A") == [{
+        "name": "mock.A", "loader": "app", "source": "/nowhere", "verified": True, "methods": 3,
+        "compiled_methods": 2, "layer": "A"}]
+    assert warm_mocked.json("classes", "other.*") == []
+    assert warm_mocked.do("classes").splitlines() == [
+        "NAME      LOADER  VERIFIED  METHODS  COMPILED  LAYER  SOURCE",
+        "mock.A    app     yes             3         2  A      /nowhere",
+        "mock.JDK  app     yes             3         2  JDK    jrt:/java.base",
+    ]
+
+
+def test_why_tells_of_the_last_run_or_the_named_one(warm_mocked):
+    warm_mocked.job("app=A")
+    warm_mocked.job("app=/opt/b.jar")
+    for operand, cached in [([], 0), (["A"], 99), (["b.jar"], 0)]:
+        run = warm_mocked.json("why", *operand)
+        assert (run["classes_loaded"], run["classes_cached"]) == (100, cached)
+    text = warm_mocked.do("why")
+    assert "mock.Missed  not in a layer" in text and "1.50 ms" in text and "not built yet" in text
+
+
+def test_odd_names_stay_harmless(mocked):
+    mocked.settle("app=" + os.fsdecode(b"\xff\x1b[2J'"), "hints=a")
+    assert mocked.json("apps")[0]["name"] == "?\x1b[2J'"
+    assert "\x1b" not in mocked.do("apps") + mocked.do("why") + mocked.do("classes")
+
+
+def test_evict_and_clean(warm_mocked):
+    warm_mocked.settle("app=B", "hints=b")
+    warm_mocked.do("evict", "A")
+    assert [app["name"] for app in warm_mocked.json("apps")] == ["B"]
+    assert warm_mocked.job("app=A") == "USED ABSENT sent"
+    warm_mocked.do("stop")
+    assert warm_mocked.json("clean") == {"freed_bytes": 200 * 1024 + len("b")}
+    assert warm_mocked.json("status")["cache_bytes"] == 0
+    assert warm_mocked.json("classes") == []
+
+
+def test_verify_drops_only_the_damaged(warm_mocked):
+    assert warm_mocked.json("verify") == {"checked": 2, "damaged": []}
+    warm_mocked.layer("A").write_text("damaged")
+    assert warm_mocked.json("verify") == {"checked": 2, "damaged": [{"name": "A"}]}
+    assert warm_mocked.job("app=A") == "USED ABSENT sent"
+
+
+@pytest.mark.parametrize("arguments, status, message", [
+    ([], 2, "Usage"),
+    (["stats"], 2, "`stats` is not a command"),
+    (["-version"], 2, "after `carafe run`"),
+    (["top"], 2, "`top` is not implemented"),
+    (["status", "--jsn"], 2, "does not take `--jsn`"),
+    (["status", "now"], 2, "does not take `now`"),
+    (["evict"], 2, "needs APP"),
+    (["evict", "Nope"], 1, "no application `Nope`"),
+    (["why", "Nope"], 1, "no application `Nope`"),
+    (["why"], 1, "no run"),
+])
+def test_errors(mocked, arguments, status, message):
+    result = mocked.tool(*arguments)
+    assert (result.returncode, result.stdout) == (status, "")
+    assert message in result.stderr
+
+
+def test_help(mocked):
+    assert "classes [GLOB]" in mocked.do("--help")
+    assert mocked.do("why", "--help").startswith("Usage: carafe why")
