@@ -15,6 +15,7 @@ static const Pass passes[] = {
     {"number values", pass_number_values, false},
     {"convert branches", pass_convert_branches, false},
     {"lower", pass_lower, true},
+    {"remove card marks", pass_remove_card_marks, true},
     {"remove dead code", pass_remove_dead_code, true},
 };
 

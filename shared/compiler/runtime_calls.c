@@ -16,6 +16,19 @@ const RuntimeCallInfo runtime_call_info[RUNTIME_CALL_COUNT] = {
 #undef RUNTIME_CALL
 };
 
+static Ref new_premarked(Thread *t, Class *klass) {
+    Ref object = object_new(t, klass);
+    if (object) object_wrote_refs(object, 0, klass->instance_size);
+    return object;
+}
+
+static Ref new_array_premarked(Thread *t, Class *klass, int32_t length) {
+    Ref array = array_new(t, klass, length);
+    if (array && klass->kind == KIND_REFERENCE_ARRAY && length <= LONGEST_PREMARKED_ARRAY)
+        object_wrote_refs(array, 0, array_size(klass, length));
+    return array;
+}
+
 static void throw_not_implemented(Thread *t, Ref receiver, const Class *interface) {
     SCRATCH_ARENA(arena);
     exception_throw(t, "java/lang/IncompatibleClassChangeError",

@@ -16,6 +16,9 @@ typedef enum __attribute__((packed)) RuntimeCallKind {
     CALL_COLLECTS,  // Takes the Thread first; a safepoint. It throws by leaving an exception pending.
 } RuntimeCallKind;
 
+// RUNTIME_NEW marks the card of what it makes, and RUNTIME_NEW_ARRAY those of an array up to this length.
+enum { LONGEST_PREMARKED_ARRAY = 64 };
+
 typedef struct RuntimeCallInfo {
     char name[24];
     char parameters[8];

@@ -50,7 +50,7 @@ typedef struct ScopeValue {
 const uint8_t *safepoint_find(const Code *code, uintptr_t return_address);
 Safepoint safepoint_read(const uint8_t *map);
 Location safepoint_next_ref(Safepoint *safepoint);
-Scope scope_read(const Code *code, uint32_t scope);
+Scope scope_read(const Code *code, uint32_t number);
 ScopeValue scope_next_value(Scope *scope);
 
 enum { MAP_RECENT_BITS = 8 };

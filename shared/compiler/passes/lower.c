@@ -17,26 +17,11 @@ static void lower_order(Graph *graph, Block *block, Node *order) {
     order->inputs[1] = less;
 }
 
-// Only a collection cleans a card.
-static bool may_collect(const Node *node) {
-    return node->state && !(node->op >= IR_CHECK && node->op <= IR_CHECK_CAST);
-}
-
-static bool marks_same_card(const Node *a, const Node *b) {
-    return node_base(a) == node_base(b) && node_index(a) == node_index(b) && a->offset == b->offset;
-}
-
 void pass_lower(UNUSED Thread *t, Graph *graph) {
     GRAPH_EACH (block, graph) {
-        const Node *last_mark = NULL;
         for (Node *node = block_take_nodes(block), *next = NULL; node; node = next) {
             next = node->next;
             if (node->op == IR_ORDER) lower_order(graph, block, node);
-            if (may_collect(node)) last_mark = NULL;
-            if (node->op == IR_MARK_CARD) {
-                if (last_mark && marks_same_card(last_mark, node)) continue;
-                last_mark = node;
-            }
             block_append(block, node);
         }
     }

@@ -18,7 +18,10 @@ void pass_convert_branches(Thread *t, Graph *graph);
 // Removes the nodes that nothing needs, and counts the uses of the rest.
 void pass_remove_dead_code(Thread *t, Graph *graph);
 
-// Replaces what the back end does not know, and drops write barriers that repeat one before them.
+// Drops the write barriers that repeat an earlier one, or are for an object that has just been made.
+void pass_remove_card_marks(Thread *t, Graph *graph);
+
+// Replaces what the back end does not know.
 void pass_lower(Thread *t, Graph *graph);
 
 // For pass_number_values: tries to replace `check`, a bounds check in a loop, by guesses before the loop.

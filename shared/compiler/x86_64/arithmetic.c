@@ -55,7 +55,9 @@ void x86_integer_binary(Generator *g, Node *node) {
 
 void x86_unary(Generator *g, Node *node, Instruction instruction) {
     Operand operand = use_operand(g, node->inputs[0]);
-    asm_op(&g->assembler, instruction, define_last(g), operand);
+    Register result = define_last(g);
+    note_access(g, node->inputs[0]);
+    asm_op(&g->assembler, instruction, result, operand);
 }
 
 void x86_multiply(Generator *g, Node *node) {

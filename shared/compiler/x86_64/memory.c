@@ -92,6 +92,11 @@ static Operand find_card(Generator *g, const Node *node) {
     if (!index && node->offset % (1 << REF_SHIFT) == 0) {
         asm_op(a, X86_LEA, SCRATCH, at(use_register(g, base), node->offset >> REF_SHIFT));
         asm_shift(a, SHIFT_SHR, 0, SCRATCH, CARD_SHIFT - REF_SHIFT);
+    } else if (index && node->scale == 2 && node->offset % 4 == 0 && !node_is_constant(base)) {
+        // An element of an array of references, counted in elements from the start of the heap.
+        Register element = use_register(g, index);
+        asm_op(a, X86_LEA | X86_WIDE, SCRATCH, at_indexed(element, use_register(g, base), 1, node->offset / 4));
+        asm_shift(a, SHIFT_SHR, X86_WIDE, SCRATCH, CARD_SHIFT - 2);
     } else {
         asm_op(a, X86_LEA | X86_WIDE, SCRATCH, address_of(g, node));
         asm_alu(a, ALU_SUB, X86_WIDE, SCRATCH, in_register(HEAP_REGISTER));

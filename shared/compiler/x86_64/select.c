@@ -32,8 +32,15 @@ static void fuse_into_comparison(Node *node) {
     if (may_fuse(b, node) && is_whole_load(b)) b->flags |= NODE_FUSED;
 }
 
+// Whether `node` only takes the sign off the byte or short that `load` gives.
+static bool is_unsigned_load(const Node *node, const Node *load) {
+    if (node->op != IR_AND || load->op != IR_LOAD || !node_is_constant(node->inputs[1])) return false;
+    return type_size(load->access) <= 2 && node->inputs[1]->constant == (1 << 8 * type_size(load->access)) - 1;
+}
+
 static void fuse_into_arithmetic(Node *node) {
     Node **inputs = node->inputs;
+    if (may_fuse(inputs[0], node) && is_unsigned_load(node, inputs[0])) inputs[0]->flags |= NODE_FUSED;
     if (node_is_constant(inputs[0]) || node_is_constant(inputs[1])) return;
     if (node_has(node, IRF_COMMUTES) && may_fuse(inputs[0], node) && is_whole_load(inputs[0])) {
         Node *load = inputs[0];
