@@ -60,7 +60,8 @@ static void prepare_instruction(Thread *t, Method *method, uint32_t bci) {
 
 void compiler_prepare(Thread *t, Method *method) {
     const MethodInfo *info = method->info;
-    if (!info->code) return;
+    // What a program's own loader is asked for, and when, is the program's business.
+    if (!info->code || (method->holder->loader->kind == LOADER_CUSTOM && !options.building_layer)) return;
     BYTECODE_EACH (bci, info->code, 0, info->code_length) {
         prepare_instruction(t, method, bci);
         t->exception = 0;
