@@ -24,3 +24,8 @@ foreach(source IN LISTS mocks)
   target_link_libraries(${name} PRIVATE carafe_base carafe_wire)
   add_dependencies(test-programs ${name})
 endforeach()
+
+# An application's native library. JNI dictates its functions' parameters, used or not.
+add_library(natives MODULE system/jni/natives.c)
+target_compile_options(natives PRIVATE -Wno-unused-parameter)
+add_dependencies(test-programs natives)

@@ -101,7 +101,8 @@ uint32_t map_end_scope(MapWriter *writer) { return end_record(writer) + 1; }
 
 uint32_t map_add_safepoint(MapWriter *writer, const Safepoint *safepoint, const Location *refs) {
     writer->record_start = writer->bytes.count;
-    write_byte(writer, safepoint->mode | safepoint->on_throw << ON_THROW_SHIFT | (safepoint->invalidates ? INVALIDATES : 0));
+    write_byte(writer,
+               safepoint->mode | safepoint->on_throw << ON_THROW_SHIFT | (safepoint->invalidates ? INVALIDATES : 0));
     if (safepoint->on_throw == THROW_LANDS) write_word(writer, 0);
     if (safepoint->mode == RESUME_AFTER_CALL) write_number(writer, safepoint->result);
     write_number(writer, safepoint->scope);

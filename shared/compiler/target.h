@@ -1,4 +1,5 @@
-// All that the run-time support of compiled code needs to know of the machine. Each machine has a folder that defines it.
+// All that the run-time support of compiled code needs to know of the machine. Each machine has a folder that defines
+// it.
 //
 // A compiled frame is found by its frame pointer, which points to the caller's frame pointer and then the return
 // address. Spill slots lie below it, and the arguments that no register holds above. No register survives a call

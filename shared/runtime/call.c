@@ -40,6 +40,7 @@ static bool prepare_call(Thread *t, Method *method, Slot *arguments, bool makes_
     HANDLE_SCOPE(t);
     uint32_t count = method->argument_slots;
     Handle kept = t->handle_top;
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): the method's shape fills exactly `count` slots.
     for (uint32_t i = 0; i < count; i++) handle_new(t, arguments[i].is_ref ? arguments[i].bits : 0);
     if (!class_initialize(t, method->holder)) return false;
     if (makes_receiver) {

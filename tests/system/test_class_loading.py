@@ -13,7 +13,8 @@ APPLICATION = {
                 for (String name : names) {
                     try {
                         Class<?> found = Class.forName(name);
-                        System.out.println(found + " " + (found.getClassLoader() == null) + " " + found.getModule().getName()
+                        System.out.println(found + " " + (found.getClassLoader() == null)
+                            + " " + found.getModule().getName()
                             + " " + found.getPackage() + " " + found.desiredAssertionStatus());
                     } catch (ClassNotFoundException | LinkageError e) {
                         System.out.println(e);

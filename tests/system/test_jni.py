@@ -1,20 +1,20 @@
 """Native libraries: an application's own, and which of the JDK's a job loads."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
-from harness import JDK, javac, stock_java, succeed
+from harness import javac, stock_java
 
 SOURCES = Path(__file__).parent / "jni"
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def folder(build, tmp_path_factory):
     folder = tmp_path_factory.mktemp("jni")
     javac(folder, *SOURCES.glob("*.java"))
-    succeed(["cc", "-shared", "-fPIC", "-pthread", f"-I{JDK}/include", f"-I{JDK}/include/linux",
-             "-o", folder / "libnatives.so", SOURCES / "natives.c"])
+    shutil.copy(build / "tests/libnatives.so", folder)
     return folder
 
 

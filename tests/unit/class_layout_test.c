@@ -63,7 +63,7 @@ static bool is_traced(const Field *field) {
 }
 
 START_TEST(instance_fields_are_aligned_disjoint_packed_and_traced) {
-    EACH_CLASS(klass) {
+    EACH_CLASS (klass) {
         if (!klass->file) continue;
         SCRATCH_ARENA(scratch);
         bool *used = ARENA_ARRAY(&scratch, bool, klass->instance_size);
@@ -86,7 +86,7 @@ END_TEST
 
 START_TEST(static_fields_follow_the_fields_of_the_mirror) {
     uint32_t start = known_class("java/lang/Class")->instance_size;
-    EACH_CLASS(klass) {
+    EACH_CLASS (klass) {
         ck_assert_ptr_eq(mirror_class(class_mirror(klass)), klass);
         ck_assert_uint_ge(klass->mirror_size, start);
         SCRATCH_ARENA(scratch);
@@ -111,11 +111,11 @@ static bool is_subtype_by_walking(const Class *klass, const Class *super) {
 }
 
 START_TEST(subtype_checks_agree_with_the_declarations) {
-    EACH_CLASS(klass) {
+    EACH_CLASS (klass) {
         if (klass->type != TYPE_VOID) class_array_of(class_array_of(klass));
     }
-    EACH_CLASS(klass) {
-        EACH_CLASS(super) {
+    EACH_CLASS (klass) {
+        EACH_CLASS (super) {
             if (class_is_subtype(klass, super) != is_subtype_by_walking(klass, super))
                 ck_abort_msg("wrong for %s and %s", klass->name->text, super->name->text);
         }
@@ -124,15 +124,15 @@ START_TEST(subtype_checks_agree_with_the_declarations) {
 END_TEST
 
 START_TEST(tables_of_supertypes_stay_small) {
-    EACH_CLASS(klass) ck_assert_uint_le(1U << (32 - klass->supers_shift), 2 + 8 * klass->all_interface_count);
+    EACH_CLASS (klass) ck_assert_uint_le(1U << (32 - klass->supers_shift), 2 + 8 * klass->all_interface_count);
 }
 END_TEST
 
 // Holds for what javac makes, where no package-private method is hidden from an overrider.
 START_TEST(dispatch_selects_what_lookup_finds) {
-    EACH_CLASS(receiver) {
+    EACH_CLASS (receiver) {
         if (receiver->access & ACC_ABSTRACT) continue;
-        EACH_CLASS(super) {
+        EACH_CLASS (super) {
             for (uint32_t i = 0; i < super->method_count && class_is_subtype(receiver, super); i++) {
                 Method *method = &super->methods[i];
                 if ((method->access & (ACC_PUBLIC | ACC_STATIC)) != ACC_PUBLIC || method->name->text[0] == '<')

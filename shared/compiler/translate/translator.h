@@ -219,7 +219,7 @@ void translate_invoke(Translator *tr);
 
 // Each of these ends the current path by adding to `call->returns`. A receiver has been checked.
 void call_exactly(Translator *tr, Call *call, Method *target);  // Inlined, if that is worth it.
-void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, const ProfileCell *receivers);
+void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, const ProfileCell *cells);
 void call_out_of_line(Translator *tr, Call *call, Dispatch dispatch, Method *method);
 void call_through_site(Translator *tr, Call *call);
 void call_through_linker(Translator *tr, Call *call, Method *linker);

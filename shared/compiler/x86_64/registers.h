@@ -23,7 +23,8 @@ typedef enum Register {
 typedef uint32_t RegisterSet;
 #define REGISTER_BIT(r) ((RegisterSet)1 << (r))
 
-#define INTEGER_REGISTERS (0xffffU & ~(1U << RSP | 1U << RBP | 1U << THREAD_REGISTER | 1U << HEAP_REGISTER | 1U << SCRATCH))
+#define INTEGER_REGISTERS                                                                                              \
+    (0xffffU & ~(1U << RSP | 1U << RBP | 1U << THREAD_REGISTER | 1U << HEAP_REGISTER | 1U << SCRATCH))
 #define FLOAT_REGISTERS (0xffff0000U & ~(1U << FLOAT_SCRATCH))
 #define KEPT_BY_C_REGISTERS (1U << RBX | 1U << R13 | 1U << R14)
 

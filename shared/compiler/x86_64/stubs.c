@@ -1,4 +1,6 @@
 // The C side of stubs.S: installing it, passing arguments between Slots and registers, and the faults of null checks.
+#include "base/options.h"
+#include "compiler/compiler.h"
 #include "compiler/runtime_calls.h"
 #include "compiler/safepoint_map.h"
 #include "compiler/x86_64/stub_layout.h"
@@ -9,8 +11,6 @@
 #include <sys/mman.h>
 #include <sys/platform/x86.h>
 #include <ucontext.h>
-#include "base/options.h"
-#include "compiler/compiler.h"
 
 typedef struct ArgumentRegisters {
     uint64_t by_number[REGISTER_COUNT];
