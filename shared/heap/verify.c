@@ -1,10 +1,8 @@
 // The heap checker: traces from every root and every pinned object, and stops at the first thing that is wrong.
-#include "heap/marks.h"
-#include "heap/roots.h"
 #include "heap/scan.h"
+#include "heap/walk.h"
 
 static const char *moment;
-static Ref *work_top;
 
 static _Noreturn void report(const Ref *place, const Object *holder, const char *problem) {
     if (!holder) fatal("heap check %s collecting: the root at %p (%#x) %s", moment, (void *)place, *place, problem);
@@ -37,28 +35,13 @@ static bool card_is_right(Ref holder, const Ref *place) {
 
 // `holder` is NULL for a root.
 static void check(Ref *place, void *holder) {
-    if (!*place) return;
     const Object *object = object_at(*place);
     if (!is_in_use((const uint8_t *)object)) report(place, holder, "points to free memory");
     if (is_forwarded(object) || !is_class(object->klass)) report(place, holder, "points to no object");
     if (holder && !card_is_right(object_ref(holder), place)) report(place, holder, "was stored without a barrier");
-    if (heap_is_pinned(*place) || is_marked(*place)) return;
-    marks_set(*place, 1);
-    *work_top++ = *place;
 }
 
 void heap_verify(const char *when) {
     moment = when;
-    work_top = heap.work;
-    for (uint8_t *at = pinned_start(); at < pinned_top(); at += object_size(object_ref(at)))
-        scan_object(object_ref(at), false, check, at);
-    roots_visit_strong(check, NULL);
-    roots_visit_custom_loaders(check, NULL);
-    roots_visit_weak(check, NULL);
-    check(heap_pending_references(), NULL);
-    while (work_top > heap.work) {
-        Ref object = *--work_top;
-        scan_object(object, false, check, object_at(object));
-    }
-    marks_clear();
+    heap_walk(&(HeapWalk){.on_place = check});
 }

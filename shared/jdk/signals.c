@@ -3,15 +3,15 @@
 #include "base/options.h"
 #include "jdk/boot.h"
 #include "jni/jni_support.h"
-#include "runtime/backtrace.h"
+#include "jdk/thread_dump.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
-#include "runtime/java_string.h"
 #include "runtime/java_thread.h"
 #include "runtime/known.h"
 #include <errno.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 
 // What jdk.internal.misc.Signal passes and expects in place of a handler's address.
@@ -60,20 +60,6 @@ static int take_signal(void) {
     return number;
 }
 
-static void print_threads(Thread *t UNUSED, void *context UNUSED) {
-    puts("Full thread dump Carafe:");
-    for (const Thread *other = threads_first(); other; other = other->next) {
-        Ref name = other->object ? FIELD(Ref, other->object, KNOWN_OFFSET("java/lang/Thread", "name")) : 0;
-        if (!name) continue;
-        AUTO_FREE char *text = string_to_utf8(name);
-        printf("\n\"%s\"\n", text);
-        TraceFrame frames[TRACE_MAX_DEPTH];
-        uint32_t count = trace_capture(frames_of(other), frames);
-        for (uint32_t i = 0; i < count; i++) trace_frame_print(stdout, frames[i]);
-    }
-    fflush(stdout);
-}
-
 static void dispatch(Thread *t, int number) {
     if (t->object || java_thread_attach(t, vm_system_group(), "Signal Dispatcher", true))
         call_static(t, KNOWN_METHOD("jdk/internal/misc/Signal", "dispatch", "(I)V"), number);
@@ -87,7 +73,7 @@ void signals_serve(void) {
     for (;;) {
         int number = take_signal();
         if (number == SIGQUIT) {
-            safepoint_run(t, print_threads, NULL);
+            thread_dump_print(t);
         } else {
             dispatch(t, number);
         }

@@ -4,13 +4,37 @@
 #include "runtime/exception.h"
 #include "runtime/known.h"
 
+bool delays_are_timed;
+
+static int32_t *status_field(const Thread *thread) {
+    return &FIELD(int32_t, thread->object, KNOWN_OFFSET("java/lang/Thread", "threadStatus"));
+}
+
+JavaStatus thread_status(const Thread *thread) { return (JavaStatus)LOAD_ACQUIRE(status_field(thread)); }
+
+// Where the time in `status` is counted, or NULL.
+static Delays *delays_in(Thread *thread, JavaStatus status) {
+    return status == JAVA_STATUS_BLOCKED ? &thread->blocked : status > JAVA_STATUS_RUNNABLE ? &thread->waited : NULL;
+}
+
 void thread_set_status(Thread *thread, JavaStatus status) {
-    if (thread->object)
-        STORE_RELEASE(&FIELD(uint32_t, thread->object, KNOWN_OFFSET("java/lang/Thread", "threadStatus")), status);
+    if (!thread->object || thread_status(thread) == status) return;
+    Delays *ending = delays_in(thread, thread_status(thread)), *starting = delays_in(thread, status);
+    int64_t now = delays_are_timed ? monotonic_nanos() : 0;
+    if (ending && now && thread->status_since) ending->nanos += now - thread->status_since;
+    if (starting) starting->count++;
+    thread->status_since = now;
+    STORE_RELEASE(status_field(thread), status);
+}
+
+Delays thread_delays_so_far(Thread *thread, const Delays *delays) {
+    Delays so_far = *delays;
+    if (thread->status_since && delays == delays_in(thread, thread_status(thread)))
+        so_far.nanos += monotonic_nanos() - thread->status_since;
+    return so_far;
 }
 
 bool thread_block(Thread *t, bool (*is_done)(Thread *t, void *context), void *context, int64_t deadline) {
-    t->waited_count++;
     for (;;) {
         uint32_t wakeups = __atomic_load_n(&t->wakeups, __ATOMIC_SEQ_CST);
         if (is_done(t, context)) return true;

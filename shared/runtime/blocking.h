@@ -19,6 +19,15 @@ typedef enum JavaStatus {
 // Does nothing if `thread` has no java.lang.Thread. Never collects.
 void thread_set_status(Thread *thread, JavaStatus status);
 
+// Of a thread that has a java.lang.Thread.
+JavaStatus thread_status(const Thread *thread);
+
+// Whether the lengths of delays are measured, and not just their number. ThreadMXBean switches it.
+extern bool delays_are_timed;
+
+// Thread.blocked or .waited, with the time of the delay that is under way. Inside a safepoint operation.
+Delays thread_delays_so_far(Thread *thread, const Delays *delays);
+
 // Waits until `is_done`, which is asked in the running state, or until `deadline` (see base/futex.h). Returns its last
 // answer. Whoever makes it true calls thread_wake afterwards. May collect.
 bool thread_block(Thread *t, bool (*is_done)(Thread *t, void *context), void *context, int64_t deadline);

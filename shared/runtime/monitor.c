@@ -96,7 +96,6 @@ static bool owns(const Thread *t, const Monitor *monitor) {
 static void sleep_until_acquired(Thread *t, Monitor *monitor) {
     __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
     t->awaited = &monitor->object;
-    t->blocked_count++;
     thread_set_status(t, JAVA_STATUS_BLOCKED);
     thread_enter_safe(t);
     while (!replace(&monitor->owner, 0, t->thin_lock | CONTENDED)) {

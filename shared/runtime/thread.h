@@ -10,6 +10,11 @@
 
 typedef struct FrameRecord FrameRecord;
 
+// How often and how long a thread has been held up in one way.
+typedef struct Delays {
+    int64_t count, nanos;
+} Delays;
+
 typedef struct Thread {
     const void *jni_functions;  // First, so that a JNIEnv * is a Thread *.
 
@@ -46,7 +51,8 @@ typedef struct Thread {
 
     // For java.lang.management.
     Handle awaited;  // Holds the object whose monitor it waits in or for; NULL if there is none.
-    uint64_t blocked_count, waited_count;
+    Delays blocked, waited;
+    int64_t status_since;  // By monotonic_nanos; 0 unless delays were timed then.
     int cpu_clock;  // A clockid_t, or 0 while it has no pthread.
 } Thread;
 

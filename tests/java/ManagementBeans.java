@@ -53,6 +53,50 @@ public class ManagementBeans {
                 + " " + THREADS.getThreadCpuTime(1L << 40));
     }
 
+    static synchronized void printOwnLocks(Object outer, Object inner) {
+        synchronized (outer) {
+            synchronized (inner) {
+                ThreadInfo info = THREADS.getThreadInfo(new long[] {Thread.currentThread().getId()}, true, true)[0];
+                for (MonitorInfo monitor : info.getLockedMonitors())
+                    System.out.println(monitor.getClassName() + " in " + monitor.getLockedStackFrame().getMethodName());
+                System.out.println(info.getLockedSynchronizers().length);
+            }
+        }
+    }
+
+    static void heldLocks() throws InterruptedException {
+        ReentrantLock lock = new ReentrantLock();
+        start("holder", () -> {
+            lock.lock();
+            synchronized (lock) {
+                printOwnLocks("outer", new int[0]);
+            }
+        }).join();
+    }
+
+    static void mixedDeadlock() {
+        int before = THREADS.findDeadlockedThreads().length;
+        ReentrantLock lock = new ReentrantLock();
+        Object monitor = new long[0];
+        Thread locker = start("locker", () -> {
+            lock.lock();
+            describe(start("synchronizer", () -> { synchronized (monitor) { lock.lock(); } }), Thread.State.WAITING, "locker");
+            synchronized (monitor) {
+                System.out.println("not deadlocked");
+            }
+        });
+        describe(locker, Thread.State.BLOCKED, "synchronizer");
+        System.out.println(THREADS.findDeadlockedThreads().length - before + " " + THREADS.findMonitorDeadlockedThreads().length);
+    }
+
+    static void delays() throws InterruptedException {
+        long self = Thread.currentThread().getId();
+        System.out.println(THREADS.getThreadInfo(self).getWaitedTime());
+        THREADS.setThreadContentionMonitoringEnabled(true);
+        Thread.sleep(20);
+        System.out.println(THREADS.getThreadInfo(self).getWaitedTime() >= 19);
+    }
+
     static long collections() {
         long count = 0;
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) count += collector.getCollectionCount();
@@ -72,12 +116,15 @@ public class ManagementBeans {
         System.out.println(types);
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws InterruptedException {
         RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
         System.out.println(runtime.getInputArguments().contains("-Dmarker=given") + " " + (runtime.getPid() == ProcessHandle.current().pid()));
         System.out.println((Math.abs(System.currentTimeMillis() - runtime.getStartTime() - runtime.getUptime()) < 10_000)
                 + " " + (ManagementFactory.getClassLoadingMXBean().getLoadedClassCount() > 100));
         threads();
+        heldLocks();
+        mixedDeadlock();
+        delays();
         memory();
     }
 }

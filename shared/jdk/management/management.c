@@ -6,6 +6,7 @@
 #include "base/options.h"
 #include "jdk/boot.h"
 #include "runtime/allocate.h"
+#include "runtime/blocking.h"
 #include "runtime/class_table.h"
 #include "runtime/exception.h"
 #include "runtime/java_thread.h"
@@ -18,7 +19,13 @@
 enum { INTERFACE_VERSION = 0x20030000 };
 
 // Bits of the set of optional features.
-enum { SUPPORTS_OWN_CPU_TIME = 1 << 3, SUPPORTS_OTHER_CPU_TIME = 1 << 4 };
+enum {
+ SUPPORTS_DELAY_TIMES = 1 << 2,
+ SUPPORTS_OWN_CPU_TIME = 1 << 3,
+ SUPPORTS_OTHER_CPU_TIME = 1 << 4,
+ SUPPORTS_HELD_MONITORS = 1 << 5,
+ SUPPORTS_HELD_SYNCHRONIZERS = 1 << 6,
+};
 
 typedef enum ManagementAttribute {
     CLASSES_LOADED = 1,
@@ -32,11 +39,13 @@ typedef enum ManagementAttribute {
     COLLECTION_COUNT = 10,
     UPTIME_MILLIS = 11,
     VERBOSE_CLASSES = 22,
+    MEASURE_DELAYS = 23,
     MEASURE_CPU_TIME = 24,
     VM_OPTION_COUNT = 104,
     PROCESS_ID = 201,
     PHYSICAL_MEMORY_BYTES = 202,
     PEAK_THREAD_STATISTIC = 801,
+    DELAY_TIME_STATISTIC = 803,
     PEAK_USAGE_STATISTIC = 805,
 } ManagementAttribute;
 
@@ -53,7 +62,7 @@ static jlong throw_unsupported(JNIEnv *env) {
 static jint get_version(UNUSED JNIEnv *env) { return INTERFACE_VERSION; }
 
 static jint get_optional_support(UNUSED JNIEnv *env, uint32_t *features) {
-    *features = SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHER_CPU_TIME;
+    *features = SUPPORTS_DELAY_TIMES | SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHER_CPU_TIME | SUPPORTS_HELD_MONITORS | SUPPORTS_HELD_SYNCHRONIZERS;
     return 0;
 }
 
@@ -80,7 +89,12 @@ static jlong get_long_attribute(JNIEnv *env, jobject bean, ManagementAttribute a
 }
 
 static jboolean get_boolean_attribute(UNUSED JNIEnv *env, ManagementAttribute attribute) {
-    return attribute == VERBOSE_CLASSES ? options.verbose_class : attribute == MEASURE_CPU_TIME && measure_cpu_time;
+    switch (attribute) {
+    case VERBOSE_CLASSES: return options.verbose_class;
+    case MEASURE_DELAYS: return delays_are_timed;
+    case MEASURE_CPU_TIME: return measure_cpu_time;
+    default: return false;
+    }
 }
 
 // Returns the earlier value.
@@ -88,6 +102,8 @@ static jboolean set_boolean_attribute(JNIEnv *env, ManagementAttribute attribute
     jboolean before = get_boolean_attribute(env, attribute);
     if (attribute == MEASURE_CPU_TIME) {
         measure_cpu_time = value;
+    } else if (attribute == MEASURE_DELAYS) {
+        delays_are_timed = value;
     } else if (value != before) {
         throw_unsupported(env);
     }
@@ -96,9 +112,12 @@ static jboolean set_boolean_attribute(JNIEnv *env, ManagementAttribute attribute
 
 static jboolean reset_statistic(JNIEnv *env, jvalue subject, ManagementAttribute statistic) {
     VM_ENTRY(env);
-    if (statistic == PEAK_THREAD_STATISTIC) java_threads_reset_peak();
-    if (statistic == PEAK_USAGE_STATISTIC) management_reset_peak_usage(jni_ref(subject.l));
-    return statistic == PEAK_THREAD_STATISTIC || statistic == PEAK_USAGE_STATISTIC;
+    switch (statistic) {
+    case PEAK_THREAD_STATISTIC: java_threads_reset_peak(); return true;
+    case DELAY_TIME_STATISTIC: management_reset_delay_times(t); return true;
+    case PEAK_USAGE_STATISTIC: management_reset_peak_usage(jni_ref(subject.l)); return true;
+    default: return false;
+    }
 }
 
 // HotSpot's flags do not exist here, which programs that ask for one are prepared to hear.

@@ -23,6 +23,7 @@ typedef enum ManagementEntry {
     MANAGEMENT_POOL_COLLECTION_USAGE = 24,
     MANAGEMENT_THREAD_CPU_TIME = 27,
     MANAGEMENT_THREAD_CPU_TIMES = 28,
+    MANAGEMENT_DEADLOCKS = 30,
     MANAGEMENT_DUMP_THREADS = 33,
     MANAGEMENT_ENTRY_COUNT = 40,
 } ManagementEntry;
@@ -35,3 +36,6 @@ int64_t management_collection_count(Ref bean);
 int64_t management_collection_nanos(Ref bean);
 
 void management_reset_peak_usage(Ref pool);
+
+// Forgets how long all threads have been blocked and have waited. May collect.
+void management_reset_delay_times(Thread *t);
