@@ -1,6 +1,7 @@
 // The -XX: flags: Carafe's own, and HotSpot's, which scripts pass and which mostly mean nothing here.
 #include "client/launcher/command_line.h"
 #include "client/launcher/vm_options.h"
+#include <stdlib.h>
 #include <string.h>
 
 #include "client/launcher/hotspot_flags.def"
@@ -11,6 +12,8 @@ typedef enum FlagType {
     FLAG_COUNT,           // uint32_t
     FLAG_SIZE,            // size_t
     FLAG_KILOBYTES,       // size_t
+    FLAG_PERCENTAGE,      // double
+    FLAG_PROCESSORS,      // uint32_t; a negative number is the default.
     FLAG_TEXT,            // const char *
     FLAG_DIRECT_MEMORY,   // A property.
 } FlagType;
@@ -35,6 +38,13 @@ static const Flag flags[] = {
     {"MaxHeapSize", FLAG_SIZE, offsetof(Options, heap_max)},
     {"InitialHeapSize", FLAG_SIZE, offsetof(Options, heap_initial)},
     {"ThreadStackSize", FLAG_KILOBYTES, offsetof(Options, stack_size)},
+    {"MaxRAM", FLAG_SIZE, offsetof(Options, memory_bytes)},
+    {"MaxRAMPercentage", FLAG_PERCENTAGE, offsetof(Options, heap_percentage)},
+    {"MinRAMPercentage", FLAG_PERCENTAGE, offsetof(Options, small_heap_percentage)},
+    {"ActiveProcessorCount", FLAG_PROCESSORS, offsetof(Options, processor_count)},
+    {"UseContainerSupport", FLAG_INVERSE_SWITCH, offsetof(Options, ignore_containers)},
+    {"DisableExplicitGC", FLAG_SWITCH, offsetof(Options, ignore_system_gc)},
+    {"ExitOnOutOfMemoryError", FLAG_SWITCH, offsetof(Options, exit_on_out_of_memory)},
     {"ReduceSignalUsage", FLAG_SWITCH, offsetof(Options, reduce_signals)},
     {"ShowCodeDetailsInExceptionMessages", FLAG_INVERSE_SWITCH, offsetof(Options, terse_null_pointers)},
     {"MaxDirectMemorySize", FLAG_DIRECT_MEMORY, 0},
@@ -64,6 +74,13 @@ static size_t number_of(const Setting *setting, size_t most) {
     return number;
 }
 
+static double percentage_of(const Setting *setting) {
+    char *end;
+    double number = strtod(setting->value, &end);
+    if (end == setting->value || *end || !(number >= 0 && number <= 100)) fail_improper(setting);
+    return number;
+}
+
 static void flag_set(const Flag *flag, const Setting *setting) {
     check_form(setting, flag->type == FLAG_SWITCH || flag->type == FLAG_INVERSE_SWITCH);
     void *place = (char *)&options + flag->offset;
@@ -73,6 +90,10 @@ static void flag_set(const Flag *flag, const Setting *setting) {
     case FLAG_COUNT: *(uint32_t *)place = (uint32_t)number_of(setting, UINT32_MAX); break;
     case FLAG_SIZE: *(size_t *)place = number_of(setting, SIZE_MAX); break;
     case FLAG_KILOBYTES: *(size_t *)place = number_of(setting, GIB / KIB) * KIB; break;
+    case FLAG_PERCENTAGE: *(double *)place = percentage_of(setting); break;
+    case FLAG_PROCESSORS:
+        *(uint32_t *)place = *setting->value == '-' ? 0 : (uint32_t)number_of(setting, INT32_MAX);
+        break;
     case FLAG_TEXT: *(const char **)place = setting->value; break;
     case FLAG_DIRECT_MEMORY:
         vm_property_set("sun.nio.MaxDirectMemorySize",

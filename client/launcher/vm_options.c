@@ -35,6 +35,41 @@ void vm_property_set(const char *name, const char *value) {
     VECTOR_PUSH(arena, &options.properties, (Property){name, value});
 }
 
+// The module system reads its options from properties, numbered from 0 where an option may be repeated.
+static const struct {
+    char option[24], property[32];
+    bool repeats;
+} module_options[] = {
+    {"--add-reads=", "jdk.module.addreads", true},
+    {"--add-exports=", "jdk.module.addexports", true},
+    {"--add-opens=", "jdk.module.addopens", true},
+    {"--add-modules=", "jdk.module.addmods", true},
+    {"--patch-module=", "jdk.module.patch", true},
+    {"--enable-native-access=", "jdk.module.enable.native.access", true},
+    {"--module-path=", "jdk.module.path", false},
+    {"--upgrade-module-path=", "jdk.module.upgrade.path", false},
+    {"--limit-modules=", "jdk.module.limitmods", false},
+};
+
+static bool apply_module_option(const char *word) {
+    static uint32_t uses[COUNT_OF(module_options)];
+    for (size_t i = 0; i < COUNT_OF(module_options); i++) {
+        const char *value = text_after(word, module_options[i].option), *name = module_options[i].property;
+        if (!value) continue;
+        vm_property_set(module_options[i].repeats ? arena_format(arena, "%s.%u", name, uses[i]++) : name, value);
+        return true;
+    }
+    return false;
+}
+
+static bool is_reserved_for_modules(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(module_options); i++) {
+        const char *rest = text_after(name, module_options[i].property);
+        if (rest && (!*rest || *rest == '.')) return true;
+    }
+    return false;
+}
+
 static bool apply_property(const char *word) {
     const char *definition = text_after(word, "-D");
     if (!definition) return false;
@@ -43,33 +78,12 @@ static bool apply_property(const char *word) {
     const char *value = *end ? end + 1 : "";
     if (strcmp(name, "java.class.path") == 0) {
         options.class_path = value;
+    } else if (is_reserved_for_modules(name)) {
+        warn(arena_format(arena, "ignoring -D%s, whose name is reserved for the module system", name));
     } else {
         vm_property_set(name, value);
     }
     return true;
-}
-
-// The module system reads its options from properties, numbered from 0 where an option may be repeated.
-static bool apply_module_option(const char *word) {
-    static const struct {
-        char option[24], property[24];
-        bool repeats;
-    } rows[] = {
-        {"--add-reads=", "addreads", true},       {"--add-exports=", "addexports", true},
-        {"--add-opens=", "addopens", true},       {"--add-modules=", "addmods", true},
-        {"--patch-module=", "patch", true},       {"--enable-native-access=", "enable.native.access", true},
-        {"--module-path=", "path", false},        {"--upgrade-module-path=", "upgrade.path", false},
-        {"--limit-modules=", "limitmods", false},
-    };
-    static uint32_t uses[COUNT_OF(rows)];
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        const char *value = text_after(word, rows[i].option);
-        if (!value) continue;
-        const char *name = arena_format(arena, "jdk.module.%s", rows[i].property);
-        vm_property_set(rows[i].repeats ? arena_format(arena, "%s.%u", name, uses[i]++) : name, value);
-        return true;
-    }
-    return false;
 }
 
 static bool apply_assertions(const char *word) {

@@ -1,5 +1,6 @@
 #include "base/machine.h"
 
+#include "base/options.h"
 #include "base/symbol.h"
 #include <fcntl.h>
 #include <limits.h>
@@ -68,6 +69,7 @@ static const char *controller_path(const char *memberships, const char *controll
 
 // The lowest limit of this process's group and those above it. In a container only the root's folder may exist.
 static uint64_t group_limit(const char *controller, uint64_t (*limit_of)(const char *group, bool unified)) {
+    if (options.ignore_containers) return NO_LIMIT;
     const char *memberships = ONCE(read_memberships());
     const char *path = controller_path(memberships, controller);
     bool unified = !path;
@@ -102,6 +104,7 @@ size_t machine_memory_bytes(void) {
 }
 
 uint32_t machine_processor_count(void) {
+    if (options.processor_count) return options.processor_count;
     uint64_t limit = ONCE(group_limit("cpu", processor_limit));
     cpu_set_t allowed;
     uint64_t count = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();

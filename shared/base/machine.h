@@ -1,4 +1,4 @@
-// How much of the machine this process may use, control groups considered..
+// How much of the machine this process may use, control groups considered.
 #pragma once
 
 #include "base/common.h"

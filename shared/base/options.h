@@ -34,6 +34,12 @@ typedef struct Options {
     // In bytes; 0 leaves the choice to the VM.
     size_t heap_initial, heap_max, young_size, stack_size, metaspace_max;
 
+    // What the heap's default limit is worked out from, and what the machine is taken to have.
+    double heap_percentage, small_heap_percentage;  // -XX:MaxRAMPercentage and MinRAMPercentage; 0 for the default.
+    size_t memory_bytes;                            // -XX:MaxRAM, or 0.
+    uint32_t processor_count;                       // -XX:ActiveProcessorCount, or 0.
+    bool ignore_containers;                         // -XX:-UseContainerSupport
+
     ExecutionMode execution;
     ShareMode share;
     VerifyMode verify;
@@ -41,7 +47,9 @@ typedef struct Options {
     bool enable_preview;
     bool reduce_signals;       // -Xrs: INT, TERM and HUP keep their default effect.
     bool terse_null_pointers;  // -XX:-ShowCodeDetailsInExceptionMessages
-    bool building_layer;       // This process is the builder: no background compiler, and application code never runs.
+    bool ignore_system_gc;     // -XX:+DisableExplicitGC
+    bool exit_on_out_of_memory;
+    bool building_layer;  // This process is the builder: no background compiler, and application code never runs.
 
     // Stress modes and dumps: -XX:StressGC=N, -XX:+VerifyHeap, -XX:StressDeopt=N and so on.
     uint32_t stress_gc;          // Collect at every Nth allocation; 0 for never.

@@ -15,6 +15,7 @@
 #define TLAB_BYTES (32 * KIB)  // Zeroed just before use, so it should fit the first-level cache.
 #define MIN_LIMIT (2 * MIB)
 #define MAX_LIMIT (29 * GIB)  // With the other spaces, what a Ref can reach.
+#define SMALL_HEAP_BYTES (126 * MIB)
 #define MAX_EDEN_BYTES (512 * MIB)
 #define FIRST_EDEN_BYTES (64 * MIB)
 #define MIRROR_SLACK (16 * MIB)  // How far heap_allocate_tenured may pass the limit.
@@ -25,9 +26,17 @@ Heap heap;
 LAYERED PinnedSpace pinned_space;
 static Lock lock = LOCK_INITIALIZER;  // Over settling, and allocation in the old generation.
 
+static size_t share_of(size_t bytes, double percentage, double by_default) {
+    return (size_t)((double)MIN(bytes, SIZE_MAX / 2) * (percentage > 0 ? percentage : by_default) / 100);
+}
+
 // The default is HotSpot's: a quarter of memory, or up to half where there is little.
 static size_t heap_limit_for(size_t memory_bytes) {
-    size_t share = MAX(memory_bytes / 4, MIN(memory_bytes / 2, 126 * MIB));
+    if (options.memory_bytes) memory_bytes = options.memory_bytes;
+    size_t small_share = share_of(memory_bytes, options.small_heap_percentage, 50);
+    size_t share = small_share < SMALL_HEAP_BYTES
+                       ? small_share
+                       : MAX(share_of(memory_bytes, options.heap_percentage, 25), SMALL_HEAP_BYTES);
     size_t limit = options.heap_max ? options.heap_max : MAX(share, options.heap_initial);
     return align_up(MIN(MAX(limit, MIN_LIMIT), MAX_LIMIT), HUGE_PAGE_BYTES);
 }

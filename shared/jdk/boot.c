@@ -15,6 +15,7 @@
 #include "runtime/known.h"
 #include "runtime/loading.h"
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define THREAD_GROUP "java/lang/ThreadGroup"
@@ -116,9 +117,16 @@ void vm_finish(Thread *t, int status) {
     vm_halt(t, status);
 }
 
+// Runs what libraries have registered with atexit, and their destructors. The JDK's own need neither.
+static _Noreturn void exit_through_handlers(Thread *t, int status) {
+    thread_enter_safe(t);  // A handler may block, or call JNI.
+    exit(status);
+}
+
 void vm_halt(Thread *t, int status) {
     void (*before_exit)(Thread *) = __atomic_exchange_n(&vm_before_exit, NULL, __ATOMIC_ACQ_REL);
     if (t && before_exit) before_exit(t);
+    if (t && jni_has_loaded_foreign_library()) exit_through_handlers(t, status);
     fcloseall();  // Unlike fflush, it does not wait for a thread that is blocked on a stream.
     _exit(status);
 }

@@ -1,6 +1,7 @@
 // What Runtime and java.lang.ref ask of the collector.
 #include "base/futex.h"
 #include "base/machine.h"
+#include "base/options.h"
 #include "heap/collector.h"
 #include "jdk/boot.h"
 #include "jni/jni_support.h"
@@ -9,7 +10,7 @@
 
 JVM_EXPORT void JVM_GC(void) {
     VM_ENTRY(env_of_thread(current_thread));
-    collect_fully(t);
+    if (!options.ignore_system_gc) collect_fully(t);
 }
 
 // RMI asks how many milliseconds an unreachable object may have gone unnoticed.

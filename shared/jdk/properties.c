@@ -77,7 +77,7 @@ JVM_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env) {
     return jni_local(t, string_new(t, "/tmp"));
 }
 
-JVM_EXPORT jboolean JVM_IsUseContainerSupport(void) { return true; }
+JVM_EXPORT jboolean JVM_IsUseContainerSupport(void) { return !options.ignore_containers; }
 
 JVM_EXPORT jboolean JVM_SupportsCX8(void) { return true; }
 

@@ -19,6 +19,8 @@ typedef struct JdkLibrary {
 static JdkLibrary *jdk_libraries;
 static Lock jdk_libraries_lock = LOCK_INITIALIZER;
 
+static bool has_loaded_others;
+
 // The link that points to the entry for `handle`, or the list's last.
 static JdkLibrary **find_jdk_library(const void *handle) {
     JdkLibrary **link = &jdk_libraries;
@@ -33,7 +35,11 @@ static bool is_in_jdk(const char *path) {
 
 static void *open_library(const char *path) {
     void *handle = dlopen(path, RTLD_LAZY);
-    if (!handle || !is_in_jdk(path)) return handle;
+    if (!handle) return NULL;
+    if (!is_in_jdk(path)) {
+        STORE_RELEASE(&has_loaded_others, true);
+        return handle;
+    }
     LOCK_SCOPE(&jdk_libraries_lock);
     JdkLibrary **link = find_jdk_library(handle);
     if (!*link) {
@@ -43,6 +49,8 @@ static void *open_library(const char *path) {
     }
     return handle;
 }
+
+bool jni_has_loaded_foreign_library(void) { return LOAD_ACQUIRE(&has_loaded_others); }
 
 void *jni_load_jdk_library(const char *file_name) {
     AUTO_FREE char *path = text_format("%s/lib/%s", options.jdk_home, file_name);

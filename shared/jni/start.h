@@ -17,3 +17,6 @@ void *jni_boot_library_symbol(const char *name);
 
 // Loads a library from the JDK's lib folder, such as "libverify.so", or stops the process. Any thread.
 void *jni_load_jdk_library(const char *file_name);
+
+// Whether a library from outside the JDK has been loaded. Any thread.
+bool jni_has_loaded_foreign_library(void);

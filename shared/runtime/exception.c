@@ -11,6 +11,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define THROWABLE(field) KNOWN_OFFSET("java/lang/Throwable", field)
 
@@ -126,7 +127,14 @@ bool exceptions_start(Thread *t) {
     return true;
 }
 
+static _Noreturn void exit_for_lack_of_memory(const char *what) {
+    printf("Terminating due to java.lang.OutOfMemoryError: %s\n", what);
+    fflush(stdout);
+    _exit(3);
+}
+
 void throw_out_of_memory(Thread *t, const char *what) {
+    if (options.exit_on_out_of_memory) exit_for_lack_of_memory(what);
     if (!last_resort_error) fatal("out of memory while the VM starts: %s", what);
     t->exception = 0;
     Ref error = reserve_out_of_memory_error(t, what);

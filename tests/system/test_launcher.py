@@ -26,12 +26,29 @@ SOURCES = {
     "BadStart.java": "public class BadStart extends Show { static int zero, value = 1 / zero; }",
     "Exits.java": "public class Exits { public static void main(String[] arguments) { System.exit(42); } }",
     "Sum.java": "public class Sum extends Show { static int sum(int a) { return a + 12345; } }",
+    "Machine.java": """
+        public class Machine {
+            public static void main(String[] arguments) {
+                Runtime runtime = Runtime.getRuntime();
+                System.out.println(runtime.availableProcessors() + " " + runtime.maxMemory() / (1 << 20));
+                var weak = new java.lang.ref.WeakReference<>(new Object());
+                System.gc();
+                System.out.println(weak.get() == null);
+                try {
+                    System.out.println(new long[1 << 28].length);
+                } catch (OutOfMemoryError error) {
+                    System.out.println("survived");
+                }
+            }
+        }""",
     "Waits.java": """
         public class Waits {
             public static void main(String[] arguments) throws Exception {
                 Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
-                System.out.println("ready");
-                System.in.read();
+                synchronized (Waits.class) {
+                    System.out.println("ready");
+                    System.in.read();
+                }
             }
         }""",
 }
@@ -103,6 +120,10 @@ def both(carafe, folder, arguments, env=None):
     "-Xbootclasspath/a:classes Show",
     "-Xms8m -Xmx64M -Xss512k -server -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp classes Show",
     "-XX:+NoSuchFlag -XX:+IgnoreUnrecognizedVMOptions -cp classes Show",
+    "-XX:+UseG1GC -XX:MaxRAM=1g -XX:MaxRAMPercentage=62.5 -XX:ActiveProcessorCount=7 -cp classes Machine",
+    "-XX:+UseG1GC -XX:MaxRAM=200m -XX:MinRAMPercentage=32 -XX:+DisableExplicitGC -cp classes Machine",
+    "-XX:+UseG1GC -Xmx64m -XX:+ExitOnOutOfMemoryError -cp classes Machine",
+    "-XX:MaxRAMPercentage=half Show",
     "--dry-run -cp classes Throws",
     "@plain.args two",
     "@quoted.args",
@@ -172,6 +193,11 @@ def test_source_file_is_compiled_and_run(carafe, folder):
     assert ours == theirs
 
 
+def test_module_options_cannot_be_given_as_properties(carafe, folder):
+    result = carafe.run("-Xshare:off", "-Djdk.module.addmods.0=missing", "-cp", "classes", "Exits", cwd=folder)
+    assert result.returncode == 42 and "ignoring -Djdk.module.addmods.0" in result.stderr
+
+
 def test_agent_is_refused_by_name(carafe):
     result = carafe.run("-javaagent:agent.jar", "Show")
     assert result.returncode == 1 and "does not support agents or debuggers: -javaagent:agent.jar" in result.stderr
@@ -209,5 +235,6 @@ def test_hangup_is_ignored_under_nohup(carafe, folder):
 def test_quit_prints_threads_and_the_job_goes_on(carafe, folder):
     with signalled(carafe, folder, signal.SIGQUIT) as job:
         assert any(line.startswith("\tat Waits.main(Waits.java:") for line in job.stdout)
+        assert job.stdout.readline().startswith("\t- locked <")
         job.stdin.close()
         assert job.wait(timeout=30) == 0

@@ -2,6 +2,7 @@
 #include <jni.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define JNI(function, ...) (*env)->function(env __VA_OPT__(, ) __VA_ARGS__)
 #define NATIVE(Type, name, ...) JNIEXPORT Type Java_Natives_##name(JNIEnv *env, jclass self, ##__VA_ARGS__)
@@ -10,8 +11,11 @@ static JavaVM *vm;
 
 static jint registered(JNIEnv *env, jclass self) { return JNI(GetVersion); }
 
+static void say_goodbye(void) { puts("atexit"); }
+
 JNIEXPORT jint JNI_OnLoad(JavaVM *loading, void *reserved) {
     JNIEnv *env;
+    atexit(say_goodbye);
     vm = loading;
     (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_10);
     JNI(RegisterNatives, JNI(FindClass, "Natives"), &(JNINativeMethod){"registered", "()I", registered}, 1);
