@@ -1,0 +1,17 @@
+// Checks that the boot heap holds nothing of the process that built it. Each fault ends the build, by name.
+#pragma once
+
+#include "runtime/thread.h"
+
+// Watches the Java code that is interpreted from now on for reads of properties that jdk/boot_heap.def does not list.
+void audit_watch_properties(void);
+
+// Forgets which native methods have been called, for initializers whose captures jdk/boot_heap.c makes good.
+void audit_excuse_natives(void);
+
+// Fails if a native method has been called that is not listed as pure.
+void audit_natives(void);
+
+// Fails on a pinned thread, descriptor, direct buffer or random generator, and on an instance of a class that is not
+// initialized.
+void audit_pinned_objects(void);

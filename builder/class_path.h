@@ -1,0 +1,24 @@
+// An application's class path, searched as the JDK's URLClassPath searches it. Each file that a search depends on,
+// or depends on the absence of, becomes an input of the layer.
+//
+// An entry that this reader cannot follow exactly (a jar index, an odd URL, an archive that libzip refuses) ends the
+// path: classes from there on are not cached.
+#pragma once
+
+#include "base/options.h"
+#include "base/symbol.h"
+#include "layer/input.h"
+
+typedef struct FoundClass {
+    Bytes bytes;
+    const Symbol *url;     // Of the entry that holds it.
+    const Input *jar;      // That entry, unless it is a directory.
+    bool by_name;          // That entry is a plain jar: as long as it is unchanged, the name implies the bytes.
+    TextList directories;  // Those that come before it, with a final slash; in the constant section.
+} FoundClass;
+
+// `paths` are absolute, without symbolic links.
+void class_path_open(char *const *paths, size_t count);
+
+// Reads the class into `arena`. False if there is none, or none that can be cached.
+MUST_CHECK bool class_path_find(Arena *arena, const Symbol *name, FoundClass *found);

@@ -1,0 +1,137 @@
+#include "builder/hint_reader.h"
+
+#include "builder/sources.h"
+#include "classfile/bytecode.h"
+#include "method_area/call_site.h"
+#include "proto/hints.pb-c.h"
+#include "runtime/dynamic.h"
+#include "runtime/exception.h"
+#include "runtime/loading.h"
+#include "wire/message.h"
+#include <fcntl.h>
+#include <string.h>
+
+// Counts stay clear of the flag in PROFILE_COUNT, however many runs are added up.
+enum { COUNT_LIMIT = 1 << 28 };
+
+typedef struct Reader {
+    Thread *t;
+    Arena *arena;
+    Usage usage;
+    Table seen;          // The classes and methods in `usage`.
+    ClassList numbered;  // Those of the hints in hand, NULL where missing.
+} Reader;
+
+static const Symbol *symbol_of_binary(ProtobufCBinaryData text) {
+    bool is_valid = text.len > 0 && text.len < PATH_MAX && !memchr(text.data, '\0', text.len);
+    return is_valid ? symbol_intern((const char *)text.data, text.len) : NULL;
+}
+
+static bool is_first_sight(Reader *reader, const void *thing) {
+    if (table_get(&reader->seen, thing)) return false;
+    table_put(&reader->seen, reader->arena, thing, thing);
+    return true;
+}
+
+static Class *class_numbered(const Reader *reader, uint32_t number) {
+    return number >= 1 && number <= reader->numbered.count ? reader->numbered.items[number - 1] : NULL;
+}
+
+// Only a method that has verified bytecode.
+static Method *method_named(const Reader *reader, const Wire__MethodName *hint) {
+    Class *holder = hint ? class_numbered(reader, hint->holder) : NULL;
+    if (!holder || !holder->file || class_state(holder) < CLASS_LINKED) return NULL;
+    const Symbol *name = symbol_of_binary(hint->name), *descriptor = symbol_of_binary(hint->descriptor_text);
+    Method *method = name && descriptor ? class_declared_method(holder, name, descriptor) : NULL;
+    return method && method->info->code ? method : NULL;
+}
+
+static bool is_invokedynamic_at(const Method *method, uint32_t wanted) {
+    uint32_t bci = 0;
+    while (bci < wanted && bci < method->info->code_length) bci += bytecode_length(method->info->code, bci);
+    return bci == wanted && bci < method->info->code_length && method->info->code[bci] == OP_invokedynamic;
+}
+
+static Class *generated_class(const Reader *reader, const Wire__ClassHint *hint) {
+    Method *method = method_named(reader, hint->site_method);
+    if (!method || !is_invokedynamic_at(method, hint->site_bci)) return NULL;
+    CallSite *site = method_call_site(method, hint->site_bci);
+    return site->target || call_site_link_directly(reader->t, method, site) ? site->target->holder : NULL;
+}
+
+static void add_class(Reader *reader, const Wire__ClassHint *hint) {
+    const Symbol *name = symbol_of_binary(hint->name);
+    Class *klass = hint->site_method ? generated_class(reader, hint) : NULL;
+    if (name && hint->loader < LOADER_CUSTOM) klass = sources_load(reader->t, loader_builtin(hint->loader), name);
+    if (klass && !class_link(reader->t, klass)) exception_take(reader->t);
+    if (klass && is_first_sight(reader, klass)) VECTOR_PUSH(reader->arena, &reader->usage.classes, klass);
+    VECTOR_PUSH(reader->arena, &reader->numbered, klass);
+}
+
+// The compiler compares receivers with these classes, so each must be one that an object can have.
+static uint32_t class_of_cell(uint32_t number, void *reader) {
+    Class *klass = class_numbered(reader, number);
+    bool can_have_instances = klass && class_state(klass) >= CLASS_LINKED && klass->kind != KIND_PRIMITIVE &&
+                              (class_is_array(klass) || !(klass->access & (ACC_ABSTRACT | ACC_INTERFACE)));
+    return can_have_instances ? narrow(klass) : 0;
+}
+
+static ProfileCell add_counts(ProfileCell one, ProfileCell other) {
+    ProfileCell flags = (one | other) & PROFILE_MANY_CLASSES;
+    return flags | MIN((one & ~PROFILE_MANY_CLASSES) + (other & ~PROFILE_MANY_CLASSES), COUNT_LIMIT);
+}
+
+static void add_profile(Method *method, const ProfileCell *cells) {
+    ProfileCell *sum = method->profile;
+    const uint8_t *code = method->info->code;
+    for (uint32_t bci = 0, length; bci < method->info->code_length; bci += length) {
+        length = bytecode_length(code, bci);
+        bool has_classes = profile_has_classes(code[bci]);
+        for (uint32_t i = bci; i < bci + length; i++) {
+            bool is_class = has_classes && (i == bci + PROFILE_FIRST_CLASS || i == bci + PROFILE_SECOND_CLASS);
+            if (!is_class) sum[i] = add_counts(sum[i], cells[i]);
+            if (is_class && cells[i]) profile_note_class(sum + bci, cells[i]);
+        }
+    }
+    for (uint32_t i = method->info->code_length; i < profile_length(method); i++) sum[i] = add_counts(sum[i], cells[i]);
+}
+
+// The profiles are not for the layer, so they stay out of its sections.
+static void add_method(Reader *reader, Wire__MethodHint *hint) {
+    Method *method = method_named(reader, hint->method);
+    if (!method) return;
+    if (is_first_sight(reader, method)) {
+        method->profile = ARENA_ARRAY(reader->arena, ProfileCell, profile_length(method));
+        VECTOR_PUSH(reader->arena, &reader->usage.methods, method);
+    }
+    if (hint->n_cells != profile_length(method) || hint->code_hash != method_code_hash(method)) return;
+    profile_map_classes(method, hint->cells, class_of_cell, reader);
+    add_profile(method, hint->cells);
+}
+
+static void add_mispredictions(Reader *reader, const Wire__Hints *hints) {
+    for (size_t i = 0; i < hints->n_mispredicted; i++) {
+        const Symbol *name = symbol_of_binary(hints->mispredicted[i]);
+        if (!name || !is_first_sight(reader, name)) continue;
+        VECTOR_PUSH(reader->arena, &reader->usage.mispredicted, name);
+        sources_refuse(name, "the program defines it with other bytes than the class path holds");
+    }
+}
+
+Usage hints_apply(Thread *t, Arena *arena, const Wire__BuildRequest *request) {
+    Reader reader = {.t = t, .arena = arena};
+    VECTOR(Wire__Hints *) all = {0};
+    for (size_t i = 0; i <= request->n_hint_paths; i++) {
+        AUTO_CLOSE int fd = open(i ? request->hint_paths[i - 1] : request->previous_hints_path, O_RDONLY | O_CLOEXEC);
+        Wire__Hints *hints = fd < 0 ? NULL : message_read(fd, &wire__hints__descriptor);
+        if (hints) VECTOR_PUSH(arena, &all, hints);
+    }
+    VECTOR_EACH (hints, &all) add_mispredictions(&reader, *hints);
+    VECTOR_EACH (hints, &all) {
+        reader.numbered.count = 0;
+        for (size_t i = 0; i < (*hints)->n_classes; i++) add_class(&reader, (*hints)->classes[i]);
+        for (size_t i = 0; i < (*hints)->n_methods; i++) add_method(&reader, (*hints)->methods[i]);
+        wire__hints__free_unpacked(*hints, NULL);
+    }
+    return reader.usage;
+}

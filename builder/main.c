@@ -1,0 +1,120 @@
+// carafe-builder: makes one layer, as proto/builder.proto asks, by loading classes into a VM and writing that out.
+#include "base/options.h"
+#include "builder/build.h"
+#include "builder/class_path.h"
+#include "builder/classes.h"
+#include "builder/failure.h"
+#include "builder/hint_reader.h"
+#include "builder/snapshot.h"
+#include "builder/sources.h"
+#include "jdk/boot.h"
+#include "layer/file.h"
+#include "layer/identity.h"
+#include "runtime/exception.h"
+#include "runtime/loading.h"
+#include "wire/installation.h"
+#include "wire/message.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static Arena arena;
+
+// A job chose the keys. If they were not those of the rest of the request, another job would get the wrong layer.
+static void check_request(const Wire__BuildRequest *request) {
+    if (!request || !request->jdk) build_fail("the request is malformed");
+    if (strcmp(request->build_id, build_id) != 0) build_fail("Carafe has been replaced by another build");
+    options.jdk_home = request->jdk->home;
+    if (strcmp(identify_jdk(&arena)->key, request->jdk->key) != 0) build_fail("the JDK has changed");
+    const Wire__App *application = request->app;
+    if (!application) return;
+    if (strcmp(application_key(request->jdk, application).text, application->key) != 0)
+        build_fail("the application's key is wrong");
+    for (size_t i = 0; i < application->n_module_options; i++) {
+        const char *option = application->module_options[i], *equals = strchr(option, '=');
+        if (!equals || !is_module_option(option)) build_fail("%s is no module option", option);
+        VECTOR_PUSH(&arena, &options.properties,
+                    (Property){arena_format(&arena, "%.*s", (int)(equals - option), option), equals + 1});
+    }
+    const char *obstacle = obstacle_to_application_layer(&arena);
+    if (obstacle) build_fail("%s", obstacle);
+}
+
+static void add_common_class(Thread *t, const char *name, MethodList *methods) {
+    Class *klass = class_try_load(t, loader_builtin(LOADER_BOOT), symbol_of(name));
+    if (!klass || !class_link(t, klass)) {
+        exception_take(t);
+        return;
+    }
+    EACH_METHOD (method, klass) {
+        if (method->info->code && !method->hinted) VECTOR_PUSH(&arena, methods, method);
+        method->hinted = true;
+    }
+}
+
+// The JDK's own list of the classes that programs commonly load, then ours, then those that the boot heap uses.
+static MethodList common_methods(Thread *t) {
+    MethodList methods = {0};
+    ClassList in_use = {0};
+    EACH_CLASS (klass) {
+        if (klass->file && !klass->hidden) VECTOR_PUSH(&arena, &in_use, klass);
+    }
+    FILE *list = fopen(arena_format(&arena, "%s/lib/classlist", options.jdk_home), "re");
+    for (char line[1024]; list && fgets(line, sizeof(line), list);) {
+        line[strcspn(line, " \r\n")] = '\0';
+        if (*line && *line != '#' && *line != '@') add_common_class(t, line, &methods);
+    }
+    if (list) fclose(list);
+#define COMMON(name) add_common_class(t, name, &methods);
+#include "jdk/common_classes.def"
+#undef COMMON
+    VECTOR_EACH (klass, &in_use) add_common_class(t, (*klass)->name->text, &methods);
+    return methods;
+}
+
+static void build_jdk_layer(void) {
+    Thread *t = vm_create();
+    snapshot_jdk(t);
+    build_layer(t, &arena, common_methods(t), CODE_FOR_JDK);
+}
+
+static int create(const char *path) {
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (fd < 0) build_fail("cannot create %s: %s", path, strerror(errno));
+    return fd;
+}
+
+static void build_application_layer(const Wire__BuildRequest *request) {
+    LayerFile jdk = {.fd = open(request->jdk_layer_path, O_RDONLY | O_CLOEXEC)};
+    if (jdk.fd < 0 || !layer_file_read(&jdk, NULL) || !layer_file_map(&jdk, NULL))
+        build_fail("cannot map the JDK layer");
+    Thread *t = vm_create();
+    snapshot_modules(t, request->app);
+    class_path_open(request->app->class_path, request->app->n_class_path);
+    sources_start();
+    Usage usage = hints_apply(t, &arena, request);
+    AUTO_CLOSE int merged = create(request->merged_hints_path);
+    if (!write_fully(merged, hints_encode(&arena, &usage))) build_fail("cannot write the hints: %s", strerror(errno));
+    build_layer(t, &arena, usage.methods, CODE_FOR_APPLICATION);
+}
+
+int main(void) {
+    Wire__BuildRequest *request = message_read(STDIN_FILENO, &wire__build_request__descriptor);
+    check_request(request);
+    options.building_layer = true;
+    options.heap_max = 2 * GIB;
+    options.young_size = GIB;  // No collection may find a reference to enqueue: there is no thread to handle it.
+    address_space_reserve();
+    if (request->app) {
+        build_application_layer(request);
+    } else {
+        build_jdk_layer();
+    }
+    Wire__BuildResult result = WIRE__BUILD_RESULT__INIT;
+    result.outcome = WIRE__BUILD_RESULT__OUTCOME__BUILT;
+    if (!layer_file_write(create(request->layer_path))) build_fail("cannot write the layer: %s", strerror(errno));
+    build_describe(&arena, &result);
+    _exit(message_write(STDOUT_FILENO, &result.base) ? 0 : 1);
+}
