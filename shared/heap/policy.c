@@ -5,9 +5,13 @@
 
 #define MIN_OLD_GROWTH (96 * MIB)  // Between full collections, if the limit allows.
 
+// Eden passes this only to keep up with the old generation. At 512 MiB, four long jobs spent more on fresh pages than
+// they saved in collections, and took twice the memory.
+#define AMPLE_EDEN_BYTES (128 * MIB)
+
 enum {
     MAX_TENURE_AGE = 3,
-    PAUSE_SHARE = 32,         // Eden grows while young collections take more than this fraction of the time.
+    PAUSE_SHARE = 16,         // Eden grows while young collections take more than this fraction of the time.
     RESERVE_SHARE = 64,       // With less than this fraction free, the heap is full: collecting on would only thrash.
     STRESS_FULL_PERIOD = 64,  // In stress mode, one collection in so many is a full one.
 };
@@ -19,6 +23,11 @@ static size_t free_bytes(void) {
     return heap.limit - MIN(used, heap.limit);
 }
 
+static void grow_eden(void) {
+    size_t doubled = heap.eden_wanted * 2;
+    if (doubled <= MAX(AMPLE_EDEN_BYTES, space_used(&heap.old))) heap.eden_wanted = MIN(doubled, heap.eden_room);
+}
+
 static void run_young(void) {
     int64_t start = monotonic_nanos();
     size_t aged = space_used(&heap.survivors);
@@ -27,8 +36,7 @@ static void run_young(void) {
 
     // Copying objects back and forth pays only while most of them die of it.
     heap.tenure_age = survived_again > aged / 2 ? 1 : MAX_TENURE_AGE;
-    if (last_collection_end && pause * PAUSE_SHARE > start - last_collection_end && !options.stress_gc)
-        heap.eden_wanted = MIN(heap.eden_wanted * 2, heap.eden_room);
+    if (last_collection_end && pause * PAUSE_SHARE > start - last_collection_end && !options.stress_gc) grow_eden();
     heap.usage.young_collections++;
     heap.usage.young_nanos += pause;
 }
