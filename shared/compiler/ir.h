@@ -94,6 +94,9 @@ enum {
     NODE_ARRAY_LENGTH = 1 << 11,    // A load of that.
     NODE_MIRROR = 1 << 12,          // A load of a class's mirror.
     NODE_READS_ONLY = 1 << 13,      // A call of the runtime that changes nothing that Java code can load.
+    NODE_KEEPS_FIELDS = 1 << 14,    // A call that changes only the elements of arrays.
+    // 1 << 15 is the back end's.
+    NODE_FIELD = 1 << 16,  // A load or store of a field.
 };
 
 typedef struct Node Node;
@@ -126,7 +129,7 @@ struct Node {
         Dispatch dispatch;
     };
     uint8_t scale;  // Of an address: 0 to 3.
-    uint16_t flags;
+    uint32_t flags;
     uint16_t input_count;
     uint32_t id;         // Below Graph.node_count.
     uint32_t use_count;  // As an input, and once for each slot of a distinct state. Set when the graph is finished.

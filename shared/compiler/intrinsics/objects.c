@@ -22,9 +22,9 @@ static Node *call_quietly(Translator *tr, RuntimeCall function, Node *const *arg
 }
 
 // For what the intrinsic does not handle itself: goes on in `block` with the call as it was.
-static bool call_method_itself(Translator *tr, Call *call, Method *method, Block *block) {
+static bool call_method_itself(Translator *tr, Call *call, Method *method, Block *block, uint16_t flags) {
     simplifier_enter(&tr->s, block);
-    if (block) call_out_of_line(tr, call, DISPATCH_DIRECT, method);
+    if (block) call_out_of_line(tr, call, DISPATCH_DIRECT, method)->flags |= flags;
     return true;
 }
 
@@ -113,7 +113,7 @@ bool expand_new_array(Translator *tr, Call *call, Method *method, UNUSED int var
     Node *array_class = load_fresh(tr, TYPE_INT, component, offsetof(Class, array));
     Block *has_none = branch_on(tr, COND_NE, array_class, int_constant(tr, 0), 1);
     call_returns(tr, call, call_runtime(tr, RUNTIME_NEW_ARRAY, state_after_call(tr), (Node *[]){array_class, length}));
-    return call_method_itself(tr, call, method, has_none);
+    return call_method_itself(tr, call, method, has_none, 0);
 }
 
 bool expand_get_length(Translator *tr, Call *call, UNUSED Method *method, UNUSED int variant) {
@@ -162,15 +162,18 @@ bool expand_get_char(Translator *tr, Call *call, UNUSED Method *method, UNUSED i
 }
 
 bool expand_put_char(Translator *tr, Call *call, UNUSED Method *method, UNUSED int variant) {
-    return expanded(tr, call, add_node(tr, char_access_new(tr, IR_STORE, call, call->arguments[2])));
+    Node *store = char_access_new(tr, IR_STORE, call, call->arguments[2]);
+    store->flags |= NODE_KEEPS_FIELDS;
+    return expanded(tr, call, add_node(tr, store));
 }
 
 bool expand_kernel(Translator *tr, Call *call, Method *method, int kernel) {
     if (tr->s.block->cold) return false;
     Node *result = call_runtime(tr, (RuntimeCall)kernel, NULL, call->arguments);
+    result->flags |= NODE_KEEPS_FIELDS;
     Block *declined = branch_on(tr, COND_NE, result, int_constant(tr, KERNEL_DECLINES), 1);
     call_returns(tr, call, result);
-    return call_method_itself(tr, call, method, declined);
+    return call_method_itself(tr, call, method, declined, NODE_KEEPS_FIELDS);
 }
 
 bool expand_total_kernel(Translator *tr, Call *call, UNUSED Method *method, int kernel) {

@@ -35,6 +35,7 @@ static bool may_overlap(const Node *a, const Node *b) {
 
 // Whether, after `node`, this thread may see anything at all in memory.
 static bool changes_everything(const Node *node) {
+    if (node->flags & (NODE_READS_ONLY | NODE_KEEPS_FIELDS)) return false;
     switch (node->op) {
     case IR_STORE: return !node->location;
     case IR_FENCE: return node->constant != FENCE_RELEASE;
@@ -42,19 +43,22 @@ static bool changes_everything(const Node *node) {
     case IR_KEEP_ALIVE:
     case IR_POLL:
     case IR_MONITOR_EXIT: return false;
-    default: return node_has(node, IRF_EFFECT) && !(node->flags & NODE_READS_ONLY);
+    default: return node_has(node, IRF_EFFECT);
     }
 }
 
-// In a loop, the store's operands differ between iterations, and then only its location counts.
+// In a loop, a store's operands differ between iterations, and then only its location counts.
+static bool survives(const Node *access, const Node *change, bool is_in_loop) {
+    if (change->flags & NODE_KEEPS_FIELDS) return access->flags & NODE_FIELD;
+    return is_in_loop ? access->location != change->location : !may_overlap(access, change);
+}
+
 static void forget_changes(Memory *memory, const Node *node, bool is_in_loop) {
     if (changes_everything(node)) memory->count = 0;
-    if (node->op != IR_STORE) return;
+    if (node->op != IR_STORE && !(node->flags & NODE_KEEPS_FIELDS)) return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < memory->count; i++) {
-        Node *access = memory->accesses[i];
-        if (is_in_loop ? access->location != node->location : !may_overlap(access, node))
-            memory->accesses[kept++] = access;
+        if (survives(memory->accesses[i], node, is_in_loop)) memory->accesses[kept++] = memory->accesses[i];
     }
     memory->count = kept;
 }

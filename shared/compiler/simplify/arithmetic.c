@@ -105,6 +105,9 @@ static Node *fold_variable_operands(Simplifier *s, const Node *node) {
         if (a->op == IR_ADD && a->inputs[1] == b) return a->inputs[0];
         return a == b ? graph_constant(s->graph, node->type, 0) : NULL;
     case IR_AND: return a == b ? a : NULL;
+    case IR_SHL:
+    case IR_SHR:
+    case IR_USHR: return node_is(a, 0) ? a : NULL;
     case IR_OR: return a == b ? a : a->op == IR_SHL ? fold_rotation(s, a, b) : fold_rotation(s, b, a);
     default: return NULL;
     }

@@ -19,8 +19,9 @@ enum {
 typedef struct Loop {
     uint32_t header, end;  // Positions of bytecode blocks.
     Block *block;
-    Node **phis;          // By slot, or NULL.
-    Range *first_ranges;  // By slot: of an integer phi's first value.
+    Node **phis;            // By slot, or NULL.
+    Range *first_ranges;    // By slot: of an integer phi's first value.
+    bool *starts_not_null;  // By slot.
     uint32_t slot_count;
 } Loop;
 
@@ -92,6 +93,7 @@ static void add_loop_phi(Translator *tr, Loop *loop, uint32_t slot) {
     Node *first = tr->scope->slots[slot];
     if (!first || loop->phis[slot]) return;
     if (first->type == IR_I32) loop->first_ranges[slot] = known_range(&tr->s, first);
+    if (first->type == IR_REF) loop->starts_not_null[slot] = known_type(&tr->s, first).not_null;
     Node *phi = loop->phis[slot] = NODE(tr->graph, IR_PHI, first->type, first, NULL);
     phi->input_count = 1;
     block_append(loop->block, phi);
@@ -106,6 +108,7 @@ static void open_loop(Translator *tr, Loop *loop) {
     loop->block->entry_state = state_at(tr, scope->flow->blocks[loop->header].start, scope->top, RESUME_EXECUTE);
     loop->slot_count = scope->top;
     loop->phis = ARENA_ARRAY(tr->graph->arena, Node *, scope->top);
+    loop->starts_not_null = ARENA_ARRAY(tr->graph->arena, bool, scope->top);
     loop->first_ranges = ARENA_ARRAY(tr->graph->arena, Range, scope->top);
     for (const FlowBlock *block = scope->flow->blocks + loop->header; block < scope->flow->blocks + loop->end;
          block++) {
@@ -145,6 +148,7 @@ static void close_loop(Translator *tr, const Loop *loop, bool is_innermost) {
         Node *phi = loop->phis[slot];
         if (!phi) continue;
         phi->inputs[phi->input_count++] = scope->slots[slot];
+        if (loop->starts_not_null[slot] && known_type(&tr->s, phi->inputs[1]).not_null) phi->flags |= NODE_NOT_NULL;
         is_counted |= note_counter(tr, phi, loop->first_ranges[slot]);
     }
     if (!is_counted || !is_innermost) {

@@ -6,10 +6,10 @@
 #include "runtime/known.h"
 #include "runtime/resolve.h"
 
-// How often a call must have run before its receivers say anything.
-enum { MIN_RECEIVER_COUNT = 8 };
+// How often a call must have run before its receivers say anything, and before they are taken to be all.
+enum { MIN_RECEIVER_COUNT = 8, MIN_SURE_COUNT = 100 };
 
-void call_out_of_line(Translator *tr, Call *call, Dispatch dispatch, Method *method) {
+Node *call_out_of_line(Translator *tr, Call *call, Dispatch dispatch, Method *method) {
     Node *node = node_new(tr->graph, IR_CALL, call->result, call->count, call->arguments);
     node->dispatch = dispatch;
     node->method = method;
@@ -17,6 +17,7 @@ void call_out_of_line(Translator *tr, Call *call, Dispatch dispatch, Method *met
     add_throwing(tr, node, state_after_call(tr));
     catch_exceptions(tr, node);
     call_returns(tr, call, node);
+    return node;
 }
 
 void call_exactly(Translator *tr, Call *call, Method *target) {
@@ -117,7 +118,7 @@ void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, 
         Node *actual = emit_class_of(&tr->s, receiver);
         Node *expected = graph_metadata(tr->graph, receivers[i].klass);
         Block *otherwise = NULL;
-        if (i + 1 == count && graph_may_guess(tr->graph)) {
+        if (i + 1 == count && graph_may_guess(tr->graph) && cells[PROFILE_COUNT] >= MIN_SURE_COUNT) {
             guess_that(tr, COND_EQ, actual, expected);
         } else {
             otherwise = branch_on(tr, COND_EQ, actual, expected, 1 / (float)(count - i));

@@ -141,6 +141,7 @@ static void order_blocks(Analysis *a, const WeakOrder *order) {
         block->only_throws = only_throws(a, order->vertices[position]);
         flow->blocks[position] = *block;
         flow->starts[block->start] = (uint16_t)(position + 1);
+        if (!block->only_throws) flow->ordinary_size += block->end - block->start;
         flow->has_loops |= block->loop_end != 0;
     }
 }

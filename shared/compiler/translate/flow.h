@@ -17,6 +17,7 @@ typedef struct Flow {
     uint16_t *starts;  // By bci: 1 + the position of the block that starts there, or 0.
     uint64_t *live;    // For each bci, `live_words` of bits: the variables that may yet be read.
     uint32_t live_words;
+    uint32_t ordinary_size;  // Bytes of bytecode, without the blocks that only throw.
     bool has_loops;
     struct Flow *next;
 } Flow;

@@ -6,7 +6,7 @@
 #include "runtime/resolve.h"
 
 // Bytes of bytecode. A trivial method is no larger inlined than its call.
-enum { TRIVIAL_BYTES = 10, SMALL_BYTES = 35, WARM_BYTES = 100, HOT_BYTES = 280 };
+enum { TRIVIAL_BYTES = 10, TINY_BYTES = 20, SMALL_BYTES = 35, WARM_BYTES = 100, HOT_BYTES = 280, MAX_ERROR_BYTES = 48 };
 
 // A method whose own machine code is larger than this has inlined enough to be worth a call.
 enum { LARGE_CODE_BYTES = 2000 };
@@ -24,17 +24,17 @@ static const float RARE_FREQUENCY = 0.005F;
 
 float call_frequency(const Translator *tr) {
     const Scope *scope = tr->scope;
-    if (!scope->profile) return scope->frequency * (tr->loop_depth ? 1 : 0.5F);
-    uint32_t count = profile_cells(scope)[PROFILE_COUNT] & ~PROFILE_MANY_CLASSES;
+    uint32_t count = scope->profile ? profile_cells(scope)[PROFILE_COUNT] & ~PROFILE_MANY_CLASSES : 0;
+    if (!count && !has_whole_profile(scope)) return scope->frequency * (tr->loop_depth ? 1 : 0.5F);
     return scope->frequency * (float)count / (float)MAX(profile_total(scope, PROFILE_CALLS), 1);
 }
 
 static uint32_t shared_size_limit(const Translator *tr, float frequency) {
     const Scope *root = tr->scope;
     while (root->caller) root = root->caller;
-    if (!root->profile) return tr->loop_depth ? SMALL_BYTES : TRIVIAL_BYTES;
-    float calls = frequency * (float)MAX(profile_total(root, PROFILE_CALLS), 1);
-    return calls >= WARM_AFTER_CALLS ? WARM_BYTES : calls >= SMALL_AFTER_CALLS ? SMALL_BYTES : TRIVIAL_BYTES;
+    if (!has_whole_profile(root)) return tr->loop_depth ? SMALL_BYTES : TINY_BYTES;
+    float calls = frequency * (float)profile_total(root, PROFILE_CALLS);
+    return calls >= WARM_AFTER_CALLS ? WARM_BYTES : calls >= SMALL_AFTER_CALLS ? SMALL_BYTES : TINY_BYTES;
 }
 
 static uint32_t size_limit(const Translator *tr, const Method *target) {
@@ -72,22 +72,23 @@ static bool is_unresolved(const Flow *flow) {
     return false;
 }
 
-static bool is_small_enough(const Translator *tr, const Method *target) {
+// The most bytes that `target` may have, its error paths aside.
+static uint32_t allowed_size(const Translator *tr, const Method *target) {
     const Scope *scope = tr->scope;
-    if (tr->graph->node_count > FORCED_BUDGET || scope->depth >= MAX_FORCED_DEPTH) return false;
-    if (target->info->hints & (HINT_FORCE_INLINE | HINT_LAMBDA_FORM) && !tr->s.block->cold) return true;
-    if (activations(scope, target) > (tr->graph->use == CODE_FOR_JOB)) return false;
+    if (tr->graph->node_count > FORCED_BUDGET || scope->depth >= MAX_FORCED_DEPTH) return 0;
+    if (target->info->hints & (HINT_FORCE_INLINE | HINT_LAMBDA_FORM) && !tr->s.block->cold) return UINT16_MAX;
+    if (activations(scope, target) > (tr->graph->use == CODE_FOR_JOB)) return 0;
     uint32_t depth = 0;
     for (; scope; scope = scope->caller) depth += !(scope->method->info->hints & (HINT_FORCE_INLINE | HINT_HIDDEN));
-    uint32_t size = target->info->code_length;
-    return size <= TRIVIAL_BYTES || (depth <= MAX_DEPTH && size <= size_limit(tr, target));
+    return depth <= MAX_DEPTH ? size_limit(tr, target) : TRIVIAL_BYTES;
 }
 
 bool is_worth_inlining(Translator *tr, Method *target) {
     if (!is_reachable(tr) || target->access & (ACC_NATIVE | ACC_ABSTRACT) || !target->holder->verified) return false;
-    if (target->info->hints & (HINT_DONT_INLINE | HINT_RESERVED_STACK) || !is_small_enough(tr, target)) return false;
+    if (target->info->hints & (HINT_DONT_INLINE | HINT_RESERVED_STACK)) return false;
     if (target->access & ACC_SYNCHRONIZED && tr->graph->use != CODE_FOR_JOB) return false;
-    const Flow *flow = flow_of(tr, target);
-    if (!flow || flow->blocks->only_throws) return false;
+    uint32_t allowed = allowed_size(tr, target);
+    const Flow *flow = target->info->code_length <= allowed + MAX_ERROR_BYTES ? flow_of(tr, target) : NULL;
+    if (!flow || flow->blocks->only_throws || flow->ordinary_size > allowed) return false;
     return (target->profile && graph_may_guess(tr->graph)) || !is_unresolved(flow);
 }

@@ -1,9 +1,6 @@
 // One instruction at a time: those that work on variables and operands alone are here, and the way to all others.
 #include "compiler/translate/translator.h"
 
-// A side of a branch that was never taken is cold once the other was taken this often, or in a job left out.
-enum { COLD_AFTER = 8, LEFT_OUT_AFTER = 40 };
-
 static void push_float(Translator *tr, float value) {
     push(tr, graph_constant(tr->graph, IR_F32, (Value){.f = value}.i));
 }
@@ -66,41 +63,6 @@ static void order(Translator *tr, int32_t if_unordered) {
     push(tr, emit_node(&tr->s, node));
 }
 
-static float taken_probability(const Scope *scope, uint32_t target, uint32_t taken, uint32_t not_taken) {
-    bool throws_if_taken = only_throws(scope, target);
-    if (throws_if_taken != only_throws(scope, next_bci(scope)) && !(throws_if_taken ? taken : not_taken))
-        return throws_if_taken ? 0 : 1;
-    float total = (float)taken + (float)not_taken;
-    // A tie goes to the order of the bytecode.
-    return total >= COLD_AFTER ? (float)taken / total : ((float)taken + 1) / (total + 2.125F);
-}
-
-static bool is_undecided(Translator *tr, Condition condition, Node *a, Node *b) {
-    Node *test = NODE(tr->graph, IR_BRANCH, IR_VOID, a, b);
-    test->condition = condition;
-    return fold_condition(&tr->s, test) == TRUTH_UNKNOWN;
-}
-
-static void conditional_jump(Translator *tr, Condition condition, Node *b) {
-    Node *a = pop(tr);
-    const Scope *scope = tr->scope;
-    uint32_t target = (uint32_t)bytecode_branch_target(scope->code, scope->bci);
-    uint32_t next = next_bci(scope);
-    const ProfileCell *cells = profile_cells(scope);
-    uint32_t taken = cells ? cells[PROFILE_TAKEN] : 0;
-    uint32_t not_taken = cells ? cells[PROFILE_NOT_TAKEN] : 0;
-    bool is_one_sided = MIN(taken, not_taken) == 0 && MAX(taken, not_taken) >= LEFT_OUT_AFTER;
-    if (is_one_sided && graph_may_guess(tr->graph) && is_undecided(tr, condition, a, b)) {
-        guess_that(tr, taken ? condition : condition_negate(condition, a->type), a, b);
-        jump_to(tr, taken ? target : next);
-        return;
-    }
-    Block *otherwise = branch_on(tr, condition, a, b, taken_probability(scope, target, taken, not_taken));
-    jump_to(tr, target);
-    simplifier_enter(&tr->s, otherwise);
-    jump_to(tr, next);
-}
-
 static Node *pop_not_null(Translator *tr) {
     Node *object = pop(tr);
     check_not_null(tr, object);
@@ -148,10 +110,10 @@ void translate_instruction(Translator *tr, uint32_t bci) {
     case OP_i2l ... OP_d2f: unary(tr, IR_CONVERT, opcode); break;
     case OP_i2b ... OP_i2s: push(tr, emit_narrow(&tr->s, (BasicType) "BCS"[opcode - OP_i2b], pop(tr))); break;
     case OP_lcmp ... OP_dcmpg: order(tr, opcode == OP_fcmpl || opcode == OP_dcmpl ? -1 : 1); break;
-    case OP_ifeq ... OP_ifle: conditional_jump(tr, (Condition)(opcode - OP_ifeq), int_constant(tr, 0)); break;
-    case OP_if_icmpeq ... OP_if_acmpne: conditional_jump(tr, (Condition)((opcode - OP_if_icmpeq) % 6), pop(tr)); break;
+    case OP_ifeq ... OP_ifle: translate_branch(tr, (Condition)(opcode - OP_ifeq), int_constant(tr, 0)); break;
+    case OP_if_icmpeq ... OP_if_acmpne: translate_branch(tr, (Condition)((opcode - OP_if_icmpeq) % 6), pop(tr)); break;
     case OP_ifnull ... OP_ifnonnull:
-        conditional_jump(tr, (Condition)(opcode - OP_ifnull), graph_null(tr->graph));
+        translate_branch(tr, (Condition)(opcode - OP_ifnull), graph_null(tr->graph));
         break;
     case OP_goto:
     case OP_goto_w: jump_to(tr, (uint32_t)bytecode_branch_target(scope->code, bci)); break;

@@ -107,6 +107,7 @@ Node *access_new(Translator *tr, IrOp op, BasicType type, Node *value, Address a
     node->scale = address.scale;
     node->offset = (int64_t)address.offset;
     node->location = address.location;
+    if (address.location && !address.index) node->flags = NODE_FIELD;
     return node;
 }
 
@@ -132,11 +133,21 @@ static bool never_changes(const Field *field) {
            holder->package->name == SYMBOL("java/lang");
 }
 
-static uint16_t flags_of_field(const Field *field) {
+// Whether a final instance field has the value that it keeps, in whichever object the code under way reads it.
+static bool is_settled(const Scope *scope, const Field *field) {
+    if (field->holder != KNOWN_CLASS("java/lang/String") && !field_is_trusted_final(field)) return false;
+    for (; scope; scope = scope->caller) {
+        if (scope->method->holder == field->holder && scope->method->name->text[0] == '<') return false;
+    }
+    return field->holder->file->major_version >= JAVA_9;  // Before that, any method of the class may write it.
+}
+
+static uint16_t flags_of_field(const Scope *scope, const Field *field) {
     bool is_static = field->access & ACC_STATIC;
     if (field->access & ACC_VOLATILE) return NODE_ORDERED;
     if (is_static && !class_is_initialized(field->holder)) return 0;
-    uint16_t flags = never_changes(field) ? (is_static ? NODE_IMMUTABLE : NODE_STABLE) : 0;
+    uint16_t flags = never_changes(field) ? (is_static || is_settled(scope, field) ? NODE_IMMUTABLE : NODE_STABLE) : 0;
+    if (field == KNOWN_FIELD("java/lang/String", "value") && flags & NODE_IMMUTABLE) flags |= NODE_NOT_NULL;
     if (!field->info || !(field->info->hints & HINT_STABLE)) return flags;
     return flags | NODE_STABLE | (field->descriptor->text[0] == '[' ? NODE_STABLE_ELEMENTS : 0);
 }
@@ -144,9 +155,9 @@ static uint16_t flags_of_field(const Field *field) {
 Node *load_field(Translator *tr, Node *object, const Field *field, uint16_t flags) {
     Node *load =
         access_new(tr, IR_LOAD, field->type, NULL, (Address){object, .offset = field->offset, .location = field});
-    load->flags = flags;
+    load->flags |= flags;
     declare_type(load, field->holder, field->descriptor->text);
-    load->flags |= flags_of_field(field);
+    load->flags |= flags_of_field(tr->scope, field);
     Node *value = emit_node(&tr->s, load);
     if (field->access & ACC_VOLATILE) add_fence(tr, FENCE_ACQUIRE);
     return value;

@@ -72,6 +72,9 @@ static inline uint32_t profile_total(const Scope *scope, uint32_t cell) {
     return scope->profile ? scope->profile[scope->method->info->code_length + cell] : 0;
 }
 
+// Whether the interpreter has run the method from its start, and not only what compiled code left to it.
+static inline bool has_whole_profile(const Scope *scope) { return profile_total(scope, PROFILE_CALLS) > 0; }
+
 static inline void push(Translator *tr, Node *value) {
     Scope *scope = tr->scope;
     scope->slots[scope->top++] = value;
@@ -160,8 +163,9 @@ void translate_return(Translator *tr, Node *result);
 
 // ---- Instructions.
 
-void translate_instruction(Translator *tr, uint32_t bci);  // instructions.c
-void translate_switch(Translator *tr);                     // switches.c
+void translate_instruction(Translator *tr, uint32_t bci);             // instructions.c
+void translate_branch(Translator *tr, Condition condition, Node *b);  // branches.c; pops the other operand.
+void translate_switch(Translator *tr);                                // switches.c
 
 // objects.c
 void translate_constant(Translator *tr, uint32_t index);
@@ -220,7 +224,7 @@ void translate_invoke(Translator *tr);
 // Each of these ends the current path by adding to `call->returns`. A receiver has been checked.
 void call_exactly(Translator *tr, Call *call, Method *target);  // Inlined, if that is worth it.
 void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, const ProfileCell *cells);
-void call_out_of_line(Translator *tr, Call *call, Dispatch dispatch, Method *method);
+Node *call_out_of_line(Translator *tr, Call *call, Dispatch dispatch, Method *method);  // Returns the CALL.
 void call_through_site(Translator *tr, Call *call);
 void call_through_linker(Translator *tr, Call *call, Method *linker);
 
