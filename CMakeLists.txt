@@ -65,6 +65,11 @@ carafe_sources(launcher_sources client/launcher)
 add_executable(carafe ${launcher_sources})
 carafe_link_vm(carafe)
 
+add_executable(make_home cmake/make_home.c)
+target_link_libraries(make_home PRIVATE carafe_base carafe_wire)
+set_target_properties(make_home PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+add_custom_command(TARGET carafe POST_BUILD COMMAND make_home jdk WORKING_DIRECTORY ${CMAKE_BINARY_DIR})
+
 carafe_sources(builder_sources builder)
 if(builder_sources)
   add_executable(carafe-builder ${builder_sources})

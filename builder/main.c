@@ -27,6 +27,7 @@ static void check_request(const Wire__BuildRequest *request) {
     if (!request || !request->jdk) build_fail("the request is malformed");
     if (strcmp(request->build_id, build_id) != 0) build_fail("Carafe has been replaced by another build");
     options.jdk_home = request->jdk->home;
+    options.java_home = request->jdk->java_home;
     if (strcmp(identify_jdk(&arena)->key, request->jdk->key) != 0) build_fail("the JDK has changed");
     const Wire__App *application = request->app;
     if (!application) return;

@@ -49,7 +49,7 @@ static void raise_scaffold(Thread *t) {
     set_static("java/lang/System", "props", properties);
     set_static("jdk/internal/misc/VM", "savedProps", properties);
     call_static(t, KNOWN_METHOD("java/lang/VersionProps", "init", "(Ljava/util/Map;)V"), properties);
-    set_static("jdk/internal/util/StaticProperty", "JAVA_HOME", string_new(t, options.jdk_home));
+    set_static("jdk/internal/util/StaticProperty", "JAVA_HOME", string_new(t, options.java_home));
     set_static("java/io/File", "pathSeparator", string_new(t, ":"));
     build_check(t, "making the properties");
     audit_watch_properties();

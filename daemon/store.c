@@ -1,5 +1,6 @@
 #include "daemon/store.h"
 
+#include "wire/home.h"
 #include "wire/message.h"
 
 #include <errno.h>
@@ -116,6 +117,9 @@ void store_sweep(bool (*is_wanted)(const char *name, const char *key)) {
 bool store_remove_build(const char *path) {
     AUTO_CLOSEDIR DIR *folder = opendir(path);
     if (!folder || flock(dirfd(folder), LOCK_EX | LOCK_NB) != 0) return false;
-    FOLDER_EACH (entry, folder) unlinkat(dirfd(folder), entry->d_name, 0);
+    FOLDER_EACH (entry, folder) {
+        AUTO_FREE char *entry_path = text_format("%s/%s", path, entry->d_name);
+        if (unlink(entry_path) != 0 && text_starts_with(entry->d_name, CACHED_HOME_PREFIX)) home_remove(entry_path);
+    }
     return rmdir(path) == 0;
 }

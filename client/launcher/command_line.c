@@ -1,8 +1,10 @@
 #include "client/launcher/command_line.h"
 
 #include "client/launcher/files.h"
+#include "client/launcher/tool_words.h"
 #include "client/launcher/vm_options.h"
 #include "client/launcher/words.h"
+#include "wire/home.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +14,6 @@
 Arena command_line_arena;
 static Arena *const arena = &command_line_arena;
 
-#define CLASS_PATH_OPTIONS "-cp -classpath --class-path"
 #define MODULE_PATH_OPTIONS "-p --module-path --upgrade-module-path"
 #define MODULE_LIST_OPTIONS                                                                                            \
     "--add-modules --enable-native-access --limit-modules --add-exports --add-opens --add-reads --patch-module"
@@ -229,14 +230,23 @@ static const char *command_text(TextList arguments) {
     return text;
 }
 
-Launch command_line_parse(int count, char **words) {
+static TextList java_words(char **arguments) {
     Expansion expansion = {0};
     expand_variable(&expansion, "JDK_JAVA_OPTIONS");
-    for (int i = 0; i < count; i++) expand_word(&expansion, words[i]);
-
+    for (; *arguments; arguments++) expand_word(&expansion, *arguments);
     const char *class_path = getenv("CLASSPATH");
     if (class_path) options.class_path = class_path_expand(arena, class_path);
-    Parser p = {.words = expansion.words};
+    return expansion.words;
+}
+
+static void choose_homes(void) {
+    options.jdk_home = jdk_choose(arena);
+    if (!options.jdk_home) launcher_fail("carafe: " JDK_REFUSAL, getenv("CARAFE_JDK"));
+    options.java_home = home_find(arena, options.jdk_home, options.share != SHARE_OFF) ?: options.jdk_home;
+}
+
+Launch command_line_parse(const JdkTool *tool, char **arguments) {
+    Parser p = {.words = *tool->main ? tool_words(tool, arguments) : java_words(arguments)};
     while (!options.launch_target && p.next < p.words.count) {
         if (p.words.items[p.next][0] == '-') {
             parse_option(&p, p.words.items[p.next++]);
@@ -253,6 +263,7 @@ Launch command_line_parse(int count, char **words) {
         options.launch_mode = LAUNCH_NOTHING;
     }
     vm_options_apply(p.vm_words);
-    options.jdk_home = jdk_choose(arena);
+    choose_homes();
+    if (*tool->main && !options_property("application.home")) vm_property_set("application.home", options.java_home);
     return p.launch;
 }

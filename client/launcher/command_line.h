@@ -2,6 +2,9 @@
 #pragma once
 
 #include "base/options.h"
+#include "wire/jdk_tools.h"
+
+#define CLASS_PATH_OPTIONS "-cp -classpath --class-path"
 
 // What the launcher does once the VM has started. The first few print something and run no program.
 typedef enum LaunchAction {
@@ -26,8 +29,8 @@ typedef struct Launch {
     TextList arguments;            // For main.
 } Launch;
 
-// Fills in `options` and the result from the words after `java`, and from the environment.
-Launch command_line_parse(int count, char **words);
+// Fills in `options` and the result from the environment and the arguments to `tool`, which end with NULL.
+Launch command_line_parse(const JdkTool *tool, char **arguments);
 
 // The class, jar or module whose main method runs: options.launch_target, unless that is a source file.
 const char *launch_main_name(void);

@@ -3,7 +3,6 @@
 #include "client/launcher/command_line.h"
 #include <dirent.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -98,26 +97,4 @@ JarState jar_check(const char *path) {
                                       has_end_record(file, (size_t)status.st_size, ZIP_END_BYTES + UINT16_MAX));
     close(file);
     return plausible ? JAR_PLAUSIBLE : JAR_CORRUPT;
-}
-
-// `home` without symbolic links, or NULL if it is not a JDK 17.
-static const char *supported_jdk(Arena *arena, const char *home) {
-    if (strcmp(home, CARAFE_DEFAULT_JDK) == 0) return CARAFE_DEFAULT_JDK;  // The build has checked it.
-    char resolved[PATH_MAX];
-    if (!realpath(home, resolved)) return NULL;
-    const char *release = (const char *)file_read(arena, arena_format(arena, "%s/release", resolved)).data;
-    if (!release || !(strstr(release, "JAVA_VERSION=\"17.") || strstr(release, "JAVA_VERSION=\"17\""))) return NULL;
-    return arena_format(arena, "%s", resolved);
-}
-
-const char *jdk_choose(Arena *arena) {
-    const char *named = getenv("CARAFE_JDK");
-    if (named && *named) {
-        const char *home = supported_jdk(arena, named);
-        if (!home) launcher_fail("carafe: CARAFE_JDK is %s, which is not a JDK 17", named);
-        return home;
-    }
-    const char *java_home = getenv("JAVA_HOME");
-    const char *home = java_home ? supported_jdk(arena, java_home) : NULL;
-    return home ? home : CARAFE_DEFAULT_JDK;
 }

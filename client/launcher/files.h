@@ -13,6 +13,3 @@ typedef enum JarState { JAR_PLAUSIBLE, JAR_UNREADABLE, JAR_CORRUPT } JarState;
 
 // Whether `path` opens and ends as a zip file does. The class library finds whatever else is wrong with it.
 JarState jar_check(const char *path);
-
-// The JDK whose class library is used, as options.jdk_home wants it. Ends the process if there is none.
-const char *jdk_choose(Arena *arena);

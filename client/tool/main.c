@@ -15,6 +15,7 @@ typedef struct Command {
 
 static const Command commands[] = {
     {"run", "ARGS...", "Run a Java program, exactly as `java ARGS...` does", NULL},
+    {"home", "", "Print a folder for JAVA_HOME, whose java, javac and the rest run on Carafe", command_home},
     {"wait", "", "Return when the daemon has built all that finished jobs gave it reason to", command_wait},
     {"status", "", "Show the daemon, the cache's size and hit rate, work under way and problems", command_status},
     {"apps", "", "List the cached applications", command_apps},
@@ -24,7 +25,6 @@ static const Command commands[] = {
     {"clean", "", "Drop everything from the cache", command_clean},
     {"verify", "", "Check every layer, and drop the damaged", command_verify},
     {"stop", "", "Stop the daemon; running jobs go on", command_stop},
-    {.name = "home"},
     {.name = "warm"},
     {.name = "class"},
     {.name = "strings"},

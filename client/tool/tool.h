@@ -15,6 +15,7 @@ int command_apps(Invocation invocation);
 int command_classes(Invocation invocation);
 int command_clean(Invocation invocation);
 int command_evict(Invocation invocation);
+int command_home(Invocation invocation);
 int command_status(Invocation invocation);
 int command_stop(Invocation invocation);
 int command_verify(Invocation invocation);

@@ -42,6 +42,11 @@ static int64_t read_clock(clockid_t clock) {
 
 bool text_starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 
+bool text_ends_with(const char *text, const char *suffix) {
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
 int64_t monotonic_nanos(void) { return read_clock(CLOCK_MONOTONIC); }
 
 int64_t wall_clock_nanos(void) { return read_clock(CLOCK_REALTIME); }

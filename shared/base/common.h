@@ -56,6 +56,7 @@ void *checked_allocation(void *block) __attribute__((returns_nonnull));
 void free_pointee(void *pointer_to_block);
 
 bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
 
 // Returns a malloc block with the formatted text.
 char *text_format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));

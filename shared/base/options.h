@@ -21,7 +21,8 @@ typedef struct AssertionRule {
 typedef VECTOR(const char *) TextList;
 
 typedef struct Options {
-    const char *jdk_home;  // The JDK whose class library is used: absolute, without symbolic links.
+    const char *jdk_home;   // The JDK whose class library is used: absolute, without symbolic links.
+    const char *java_home;  // What stands in for it as java.home (wire/home.h), or else the same.
     LaunchMode launch_mode;
     const char *launch_target;    // The main class, jar, module[/class] or source file.
     const char *class_path;       // The value of java.class.path, wildcards expanded.

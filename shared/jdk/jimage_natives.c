@@ -12,7 +12,7 @@ JVM_EXPORT jint JNI_OnLoad_jimage(UNUSED JavaVM *vm, UNUSED void *reserved) { re
 // The VM's own mapping of the image; null for any other file, which the class library then maps for itself.
 static Value get_native_map(Thread *t, Slot *arguments) {
     AUTO_FREE char *path = string_to_utf8(slot_ref(arguments));
-    AUTO_FREE char *own_path = text_format("%s/lib/modules", options.jdk_home);
+    AUTO_FREE char *own_path = text_format("%s/lib/modules", options.java_home);
     if (strcmp(path, own_path) != 0) return NO_VALUE;
     Bytes image = jimage_contents();
     return (Value){.j = jni_direct_buffer_new(t, image.data, (int32_t)image.length)};

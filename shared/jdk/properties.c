@@ -44,7 +44,7 @@ static void add_identity(PropertyList *list) {
 
 static void add_paths(PropertyList *list) {
     const char *libraries = getenv("LD_LIBRARY_PATH");
-    add(list, "java.home", options.jdk_home);
+    add(list, "java.home", options.java_home);
     add(list, "sun.boot.library.path", arena_format(list->arena, "%s/lib", options.jdk_home));
     add(list, "java.library.path",
         libraries ? arena_format(list->arena, "%s:" DEBIAN_LIBRARY_PATH, libraries) : DEBIAN_LIBRARY_PATH);

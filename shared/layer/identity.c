@@ -13,11 +13,12 @@ Wire__Jdk *identify_jdk(Arena *arena) {
     struct stat image = {0};
     char stamp[STAMP_SIZE] = "";
     if (stat(arena_format(arena, "%s/lib/modules", options.jdk_home), &image) == 0) stamp_format(stamp, &image);
-    const char *facts =
-        arena_format(arena, "%s %llx %s", stamp, (unsigned long long)compiler_cpu_features(), options.jdk_home);
+    const char *facts = arena_format(arena, "%s %llx %s\n%s", stamp, (unsigned long long)compiler_cpu_features(),
+                                     options.jdk_home, options.java_home);
     Wire__Jdk *jdk = ARENA_NEW(arena, Wire__Jdk);
     wire__jdk__init(jdk);
     jdk->home = copy_text(arena, options.jdk_home);
+    jdk->java_home = copy_text(arena, options.java_home);
     jdk->key = copy_text(arena, key_of(facts, strlen(facts)).text);
     return jdk;
 }

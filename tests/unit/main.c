@@ -6,7 +6,7 @@
 
 int main(void) {
     address_space_reserve();
-    options.jdk_home = CARAFE_DEFAULT_JDK;
+    options.java_home = options.jdk_home = CARAFE_DEFAULT_JDK;
     setenv("CK_DEFAULT_TIMEOUT", "60", 0);  // Check's four seconds are too few under sanitizers on a busy machine.
     SRunner *runner = srunner_create(test_suite());
     srunner_run_all(runner, CK_ENV);
