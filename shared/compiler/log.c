@@ -3,6 +3,8 @@
 #include "base/options.h"
 #include <fnmatch.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define METHOD_FORMAT "%s.%s%s"
@@ -19,11 +21,24 @@ static void add_to_perf_map(const Code *code, UNUSED void *context) {
     fprintf(perf_map, "%x %x " METHOD_FORMAT "\n", narrow(code->start), code->size, METHOD_NAME(code->method));
 }
 
+// `perf` consults the map only for memory that no file is behind.
+static void make_layer_code_anonymous(void) {
+    uint8_t *start = section_start(SECTION_CODE);
+    size_t size = (size_t)(section_top(SECTION_CODE) - start);
+    void *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (copy == MAP_FAILED) return;
+    memcpy(copy, start, size);
+    CHECK(mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start) == start);
+    CHECK(mprotect(start, size, PROT_READ | PROT_EXEC) == 0);
+}
+
 void log_start(void) {
     if (!options.perf_map) return;
     AUTO_FREE char *path = text_format("/tmp/perf-%d.map", getpid());
     perf_map = fopen(path, "we");
     if (!perf_map) return;
+    make_layer_code_anonymous();
+    fprintf(perf_map, "%x %x stubs\n", STUBS_BASE, RUNTIME_TABLE_BASE - STUBS_BASE);
     code_visit_all(add_to_perf_map, NULL);
     fflush(perf_map);
 }

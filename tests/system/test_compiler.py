@@ -1,6 +1,7 @@
 """That the programs which test the compiler do reach it, and what its options do."""
 
 import re
+import signal
 
 import pytest
 
@@ -44,3 +45,9 @@ def test_code_for_a_processor_without_optional_instructions_gives_the_same(caraf
     baseline = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-BMI1,-BMI2,-LZCNT"}
     result = carafe.run("-Xshare:off", "-Xcomp", "-cp", classes, "RegisterPressure", env=baseline)
     assert (result.stdout, result.returncode) == (stock_java("-cp", classes, "RegisterPressure").stdout, 0)
+
+
+def test_null_checks_work_when_the_parent_has_blocked_their_signal(carafe, classes):
+    result = carafe.run("-Xshare:off", "-Xcomp", "-cp", classes, "Deoptimization",
+                        preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGSEGV]))
+    assert (result.stdout, result.returncode) == (stock_java("-cp", classes, "Deoptimization").stdout, 0)

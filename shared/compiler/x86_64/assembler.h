@@ -22,6 +22,7 @@ typedef struct Fragment {
     uint32_t start, end;     // In Assembler.bytes.
     Label taken, otherwise;  // Where it goes if `condition` holds, and else; either may be NO_LABEL.
     uint32_t offset;         // In the finished code.
+    Zone zone;
     ConditionCode condition;
     bool taken_is_far, otherwise_is_far;
 } Fragment;

@@ -12,7 +12,10 @@ Label asm_label(Assembler *a) {
     return a->fragments.count - 1;
 }
 
-void asm_place(Assembler *a, Label label, Zone zone) { VECTOR_PUSH(a->arena, &a->zones[zone], label); }
+void asm_place(Assembler *a, Label label, Zone zone) {
+    fragment_of(a, label)->zone = zone;
+    VECTOR_PUSH(a->arena, &a->zones[zone], label);
+}
 
 void asm_open(Assembler *a, Label label, Zone zone) {
     ASSERT(!a->is_open);
@@ -31,7 +34,10 @@ void asm_bind(Assembler *a, Label label, Zone zone) {
 void asm_branch(Assembler *a, ConditionCode condition, Label taken, Label otherwise) {
     ASSERT(a->is_open);
     Fragment *fragment = fragment_of(a, a->current);
-    *fragment = (Fragment){fragment->start, a->bytes.count, taken, otherwise, .condition = condition};
+    fragment->end = a->bytes.count;
+    fragment->condition = condition;
+    fragment->taken = taken;
+    fragment->otherwise = otherwise;
     a->is_open = false;
 }
 
@@ -70,10 +76,17 @@ static void choose_fragments(Assembler *a) {
     }
 }
 
-static void fall_through(Fragment *fragment, Label next) {
-    if (fragment->taken == next && next != NO_LABEL) {
+// If neither way out leads to the next fragment, the hotter one should be the one that takes a single jump.
+static bool is_better_inverted(const Assembler *a, const Fragment *fragment, Label next) {
+    if (fragment->taken == NO_LABEL || fragment->otherwise == next) return false;
+    return fragment->taken == next || fragment_of(a, fragment->taken)->zone > fragment_of(a, fragment->otherwise)->zone;
+}
+
+static void fall_through(const Assembler *a, Fragment *fragment, Label next) {
+    if (is_better_inverted(a, fragment, next)) {
+        Label taken = fragment->taken;
         fragment->taken = fragment->otherwise;
-        fragment->otherwise = next;
+        fragment->otherwise = taken;
         fragment->condition ^= 1;
     }
     if (fragment->otherwise == next) fragment->otherwise = NO_LABEL;
@@ -101,7 +114,7 @@ static bool outgrows(const Assembler *a, uint32_t from, Label target, bool *is_f
 uint32_t asm_lay_out(Assembler *a) {
     choose_fragments(a);
     const Label *layout = a->layout.items;
-    for (uint32_t i = 0; i + 1 < a->layout.count; i++) fall_through(fragment_of(a, layout[i]), layout[i + 1]);
+    for (uint32_t i = 0; i + 1 < a->layout.count; i++) fall_through(a, fragment_of(a, layout[i]), layout[i + 1]);
     for (;;) {
         uint32_t size = 0;
         VECTOR_EACH (label, &a->layout) {

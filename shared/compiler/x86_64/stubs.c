@@ -130,6 +130,15 @@ static void handle_fault(int signal, siginfo_t *info, void *context) {
     if (info->si_code <= 0) raise(signal);
 }
 
+// The parent process may have left the signal blocked, and then a fault would kill this one.
+static void catch_faults(void) {
+    struct sigaction action = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO};
+    sigemptyset(&action.sa_mask);
+    sigaddset(&action.sa_mask, SIGSEGV);
+    sigaction(SIGSEGV, &action, &earlier_fault_action);
+    pthread_sigmask(SIG_UNBLOCK, &action.sa_mask, NULL);
+}
+
 void stubs_install(void) {
     size_t size = (uintptr_t)stubs_end - (uintptr_t)stubs_start;
     memcpy((void *)STUBS_BASE, stubs_start, size);
@@ -137,6 +146,5 @@ void stubs_install(void) {
     uintptr_t *table = (uintptr_t *)RUNTIME_TABLE_BASE;
     runtime_calls_fill(table);
     if (!options.stress_deopt) table[RUNTIME_STRESS] = 0;
-    struct sigaction action = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO};
-    sigaction(SIGSEGV, &action, &earlier_fault_action);
+    catch_faults();
 }
