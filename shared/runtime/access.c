@@ -30,6 +30,7 @@ Class *class_nest_host(Thread *t, Class *klass) {
     Class *host = LOAD_ACQUIRE(&klass->nest_host);
     if (host) return host;
     Attribute claim = attribute_find(klass->file, klass->file->attributes, SYMBOL("NestHost"));
+    if (!claim.data) return klass;  // A distrusted layer has forgotten even that.
     host = resolve_class(t, klass, read_u16(claim.data));
     if (!host) {
         if (object_is_instance(t->exception, KNOWN_CLASS("java/lang/VirtualMachineError"))) return klass;
