@@ -39,10 +39,10 @@ void audit_watch_properties(void) {
     interpreter_heat_limit = 0;
 }
 
-void audit_excuse_natives(void) {
+void natives_unbind_all(void) {
     EACH_CLASS (klass) {
         EACH_METHOD (method, klass) {
-            if (method->access & ACC_NATIVE) method->native = NULL;
+            if (method->access & ACC_NATIVE) *method->native = (NativeBinding){0};
         }
     }
 }
@@ -58,7 +58,7 @@ static bool is_pure(const Method *method) {
 void audit_natives(void) {
     EACH_CLASS (klass) {
         EACH_METHOD (method, klass) {
-            if ((method->access & ACC_NATIVE) && method->native && !is_pure(method))
+            if ((method->access & ACC_NATIVE) && method->native->function && !is_pure(method))
                 build_fail("boot heap: an initializer calls %s.%s", klass->name->text, method->name->text);
         }
     }

@@ -6,8 +6,8 @@
 // Watches the Java code that is interpreted from now on for reads of properties that jdk/boot_heap.def does not list.
 void audit_watch_properties(void);
 
-// Forgets which native methods have been called, for initializers whose captures jdk/boot_heap.c makes good.
-void audit_excuse_natives(void);
+// Unbinds every native method, which also hides from the audit that it has been called.
+void natives_unbind_all(void);
 
 // Fails if a native method has been called that is not listed as pure.
 void audit_natives(void);

@@ -4,6 +4,7 @@
 #include "builder/classes.h"
 #include "builder/failure.h"
 #include "builder/snapshot.h"
+#include "compiler/install.h"
 #include "layer/contents.h"
 #include "runtime/allocate.h"
 #include "runtime/exception.h"
@@ -75,12 +76,19 @@ static void hide_until_claimed(void) {
 }
 
 static void forget_this_process(void) {
+    natives_unbind_all();
     EACH_CLASS (klass) {
         EACH_METHOD (method, klass) {
-            method->native = NULL;  // And so the profile.
-            method->native_kind = method->compile_state = method->deopt_count = 0;
+            if (method->info->code) method->profile = NULL;
+            method->compile_state = method->deopt_count = 0;
             method->heat = 0;
         }
+    }
+}
+
+static void settle_reserves(CodeUse use) {
+    EACH_CLASS (klass) {
+        EACH_METHOD (method, klass) (use == CODE_FOR_JDK ? code_move_to_reserve : code_use_reserve)(method);
     }
 }
 
@@ -103,6 +111,7 @@ void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
         (*method)->hinted = use == CODE_FOR_APPLICATION || !(*method)->code;
     }
     collect_into_pinned_space(t);  // The mirrors of array classes that the compiler has made.
+    settle_reserves(use);
     forget_this_process();
     compiler_freeze();
     strings_freeze();
@@ -119,8 +128,9 @@ static Wire__CachedClass *describe_class(Arena *arena, const Class *klass, uint6
     row->verified = klass->verified;
     row->methods = klass->method_count;
     EACH_METHOD (method, klass) {
-        row->compiled_methods += method->code != NULL;
-        if (method->code && !address_is_layered(method->code)) *code_bytes += method->code->size;
+        const Code *code = method->code ?: method->reserve;
+        row->compiled_methods += code != NULL;
+        if (code && !address_is_layered(code)) *code_bytes += code->size;
     }
     return row;
 }

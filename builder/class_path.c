@@ -19,6 +19,7 @@ typedef struct Entry {
     zip_t *jar;        // NULL for a directory.
     const Input *input;
     bool multi_release, by_name;
+    Table indexed;  // The packages that its index may send to other jars.
     TextList directories;
 } Entry;
 
@@ -27,6 +28,7 @@ static Arena scratch;
 static VECTOR(Entry) entries;
 static TextList directories;
 static Table inputs_by_path;
+static Table indexed_jars;  // By path. The JDK searches these through an index only.
 static bool cut_short;
 
 // Returns the input for `path`, and whether it is new.
@@ -112,19 +114,37 @@ static void follow_class_path(const char *jar, const char *attribute) {
     }
 }
 
+// Empty if the jar has no such entry.
+static Bytes read_named_entry(zip_t *jar, const char *name, zip_flags_t flags) {
+    zip_int64_t index = zip_name_locate(jar, name, flags);
+    return index < 0 ? (Bytes){(const uint8_t *)"", 0} : read_entry(&scratch, jar, index);
+}
+
+static void read_index(Entry *entry, Bytes index) {
+    char *rest = arena_format(&scratch, "%.*s", (int)index.length, (const char *)index.data);
+    for (char *line; !cut_short && (line = strsep(&rest, "\r\n"));) {
+        bool is_jar = fnmatch("*.jar", line, 0) == 0;
+        const char *name = is_jar ? resolve_url(entry->path, line) : line;
+        cut_short = !name || strlen(name) >= PATH_MAX;
+        if (!cut_short) table_put(is_jar ? &indexed_jars : &entry->indexed, &scratch, symbol_of(name), entry->input);
+    }
+}
+
 static void add_jar(const Input *input) {
-    const char *path = input->path;
-    zip_t *jar = zip_open(path, ZIP_RDONLY, NULL);
-    zip_int64_t index = jar ? zip_name_locate(jar, "META-INF/MANIFEST.MF", ZIP_FL_NOCASE) : -1;
-    Bytes manifest = index < 0 ? (Bytes){(const uint8_t *)"", 0} : read_entry(&scratch, jar, index);
-    cut_short = !jar || !manifest.data || zip_name_locate(jar, "META-INF/INDEX.LIST", 0) >= 0;
+    Entry entry = {input->path, zip_open(input->path, ZIP_RDONLY, NULL), input, .directories = directories};
+    cut_short = !entry.jar || table_get(&indexed_jars, symbol_of(entry.path));
+    if (cut_short) return;
+    Bytes manifest = read_named_entry(entry.jar, "META-INF/MANIFEST.MF", ZIP_FL_NOCASE);
+    Bytes index = read_named_entry(entry.jar, "META-INF/INDEX.LIST", 0);
+    cut_short = !manifest.data || !index.data;
     if (cut_short) return;
     const char *multi_release = manifest_attribute(&scratch, manifest, "Multi-Release");
-    VECTOR_PUSH(
-        &scratch, &entries,
-        (Entry){path, jar, input, multi_release && strcasecmp(multi_release, "true") == 0, is_plain(jar), directories});
+    entry.multi_release = multi_release && strcasecmp(multi_release, "true") == 0;
+    entry.by_name = is_plain(entry.jar);
+    if (index.length) read_index(&entry, index);
+    VECTOR_PUSH(&scratch, &entries, entry);
     const char *more = manifest_attribute(&scratch, manifest, "Class-Path");
-    if (more) follow_class_path(path, more);
+    if (more && !index.length) follow_class_path(entry.path, more);
 }
 
 static void add_entry(const char *path, bool may_be_directory) {
@@ -147,14 +167,16 @@ void class_path_open(char *const *paths, size_t count) {
     }
 }
 
-// These two return whether the entry has the class, and set `bytes` if it can be read.
+// These two return whether the search ends at the entry, and set `bytes` if it can be read.
 static bool find_in_jar(Arena *arena, const Entry *entry, const char *file, Bytes *bytes) {
     zip_int64_t index = -1;
     for (int release = RELEASE; entry->multi_release && index < 0 && release >= FIRST_VERSIONED_RELEASE; release--)
         index = zip_name_locate(entry->jar, arena_format(arena, "META-INF/versions/%d/%s", release, file), 0);
     if (index < 0) index = zip_name_locate(entry->jar, file, 0);
     if (index >= 0) *bytes = read_entry(arena, entry->jar, index);
-    return index >= 0;
+    const char *slash = strrchr(file, '/');
+    const Symbol *package = symbol_find(file, slash ? (size_t)(slash - file) : strlen(file));
+    return index >= 0 || (package && table_get(&entry->indexed, package));
 }
 
 static bool find_in_directory(Arena *arena, const Entry *entry, const char *file, Bytes *bytes) {

@@ -1,8 +1,8 @@
 // An application's class path, searched as the JDK's URLClassPath searches it. Each file that a search depends on,
 // or depends on the absence of, becomes an input of the layer.
 //
-// An entry that this reader cannot follow exactly (a jar index, an odd URL, an archive that libzip refuses) ends the
-// path: classes from there on are not cached.
+// An entry that this reader cannot follow exactly (a jar that an index names, an odd URL, an archive that libzip
+// refuses) ends the path: classes from there on are not cached.
 #pragma once
 
 #include "base/options.h"

@@ -72,7 +72,7 @@ static void initialize_excused_classes(Thread *t) {
     known_field("java/util/ImmutableCollections", "SALT32L")->access &= ~ACC_FINAL;
     known_field("java/util/ImmutableCollections", "REVERSE")->access &= ~ACC_FINAL;
     initialize(t, "java/util/concurrent/ConcurrentHashMap");
-    audit_excuse_natives();
+    natives_unbind_all();
 }
 
 void snapshot_jdk(Thread *t) {

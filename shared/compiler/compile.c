@@ -46,7 +46,8 @@ static bool compile(Thread *t, Method *method, CodeUse use, int32_t entry_bci) {
 }
 
 void compile_for_job(Thread *t, Method *method, int32_t entry_bci) {
-    bool has_code = entry_bci == CODE_METHOD_ENTRY ? LOAD_ACQUIRE(&method->code) : code_for_loop(method, entry_bci);
+    const Code *code = entry_bci == CODE_METHOD_ENTRY ? LOAD_ACQUIRE(&method->code) : code_for_loop(method, entry_bci);
+    bool has_code = code && !address_is_layered(code);
     if (!has_code && compile_is_worth_asking(method, entry_bci)) compile(t, method, CODE_FOR_JOB, entry_bci);
 }
 

@@ -20,14 +20,32 @@ static bool add_dependency(const Code *code, Method *method) {
     return !__atomic_load_n(&method->overridden, __ATOMIC_SEQ_CST);
 }
 
+static void set_code(Method *method, const Code *code) {
+    STORE_RELEASE(&method->entry, code ? code->start : STUB_INTERPRET);
+    STORE_RELEASE(&method->code, code);
+}
+
+void code_move_to_reserve(Method *method) {
+    LOCK_SCOPE(&lock);
+    method->reserve = method->code;
+    set_code(method, NULL);
+}
+
+void code_use_reserve(Method *method) {
+    if (!LOAD_ACQUIRE(&method->reserve)) return;
+    LOCK_SCOPE(&lock);
+    if (method->code || !method->reserve) return;
+    set_code(method, method->reserve);
+    method->reserve = NULL;
+}
+
 bool code_install(const Code *code, Method *const *assumed_final, uint32_t count) {
     LOCK_SCOPE(&lock);
     for (uint32_t i = 0; i < count; i++) {
         if (!add_dependency(code, assumed_final[i])) return false;
     }
     if (code->entry_bci == CODE_METHOD_ENTRY) {
-        STORE_RELEASE(&code->method->entry, code->start);
-        STORE_RELEASE(&code->method->code, code);
+        set_code(code->method, code);
     } else {
         VECTOR_PUSH(&loop_entries_arena, &loop_entries, code);
     }
@@ -62,9 +80,9 @@ void compiler_forget_dead_loaders(void) {
 static bool retire(const Code *code) {
     Method *method = code->method;
     LOCK_SCOPE(&lock);
+    if (method->reserve == code) method->reserve = NULL;
     if (method->code == code) {
-        STORE_RELEASE(&method->code, NULL);
-        STORE_RELEASE(&method->entry, STUB_INTERPRET);
+        set_code(method, NULL);
     } else if (code->entry_bci == CODE_METHOD_ENTRY || !remove_loop_entry(code)) {
         return false;
     }

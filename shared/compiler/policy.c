@@ -36,7 +36,10 @@ static void ask_for_code(Thread *t, Method *method, int32_t entry_bci) {
 }
 
 void compiler_method_is_hot(Thread *t, Method *method) {
+    // A reserve was made without a profile, so unless everything is compiled anyway it only bridges the wait.
+    if (options.execution == EXECUTE_COMPILED) code_use_reserve(method);
     if (!LOAD_ACQUIRE(&method->code)) ask_for_code(t, method, CODE_METHOD_ENTRY);
+    code_use_reserve(method);
 }
 
 // An interpreted frame that has moved to compiled code.

@@ -24,8 +24,8 @@ const NativeMethod *native_table_find(const Method *method) {
 }
 
 static void *publish(Method *method, NativeKind kind, void *function) {
-    __atomic_store_n(&method->native_kind, kind, __ATOMIC_RELAXED);
-    STORE_RELEASE(&method->native, function);
+    __atomic_store_n(&method->native->kind, kind, __ATOMIC_RELAXED);
+    STORE_RELEASE(&method->native->function, function);
     return function;
 }
 

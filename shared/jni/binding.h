@@ -3,10 +3,10 @@
 
 #include "runtime/thread.h"
 
-// Method.native_kind, which is set before Method.native and never changes after that.
+// NativeBinding.kind, which is set before the function and never changes after that.
 typedef enum NativeKind { NATIVE_UNBOUND, NATIVE_VM, NATIVE_JNI } NativeKind;
 
-// Sets and returns method->native, or returns NULL with UnsatisfiedLinkError pending. May collect.
+// Binds `method` and returns its function, or returns NULL with UnsatisfiedLinkError pending. May collect.
 void *native_bind(Thread *t, Method *method);
 
 // RegisterNatives for one method; NULL unbinds it. Has no effect on a method that the VM itself implements.

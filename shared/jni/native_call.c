@@ -52,7 +52,7 @@ static Value call_jni_function(Thread *t, void *function, const Method *method, 
 }
 
 static inline Value call_function(Thread *t, void *function, const Method *method, Slot *slots, Slot *owner) {
-    if (method->native_kind == NATIVE_JNI) return call_jni_function(t, function, method, slots, owner);
+    if (method->native->kind == NATIVE_JNI) return call_jni_function(t, function, method, slots, owner);
     HANDLE_SCOPE(t);
     return ((VmNative)function)(t, slots);
 }
@@ -74,7 +74,7 @@ Value native_call(Thread *t, Method *method, const Slot *arguments) {
     frame_push(t, &frame.record, FRAME_NATIVE);
 
     Value result = NO_VALUE;
-    void *function = LOAD_ACQUIRE(&method->native);
+    void *function = LOAD_ACQUIRE(&method->native->function);
     if (UNLIKELY(!function)) function = native_bind(t, method);
     if (LIKELY(function)) {
         result = UNLIKELY(method->access & ACC_SYNCHRONIZED) ? call_synchronized(t, function, method, slots, owner)

@@ -13,7 +13,8 @@ extern uint8_t layered_start[] __asm__("__start_carafe_layered"), layered_end[] 
 
 static const char magic[8] = "CARAFE\r\n";
 
-// Read-only parts are padded to whole huge pages, which the page cache can then map with one fault each.
+// Parts that jobs seldom or never write are padded to whole huge pages, which the page cache can then map with one
+// fault each.
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static LayerFile mapped = {.fd = -1};  // The top layer.
@@ -67,7 +68,7 @@ void layer_map_heap(void) {
 }
 
 static LayerPart part_to_write(int index, uint64_t free_offset) {
-    size_t alignment = is_read_only(index) ? HUGE_PAGE_BYTES : PAGE_BYTES;
+    size_t alignment = is_read_only(index) || index == SECTION_STATE ? HUGE_PAGE_BYTES : PAGE_BYTES;
     Bytes bytes = heap_pinned_space();
     if (index != PART_HEAP) {
         const LayerPart *below = &mapped.header.parts[index];
@@ -87,10 +88,12 @@ bool layer_file_write(int fd) {
         .base_id = mapped.header.id, .globals_size = globals_size(), .heap_bytes = heap_pinned_space().length};
     memcpy(header.magic, magic, sizeof(magic));
     if (getrandom(&header.id, sizeof(header.id), 0) != sizeof(header.id)) return false;
-    static const int order[PART_COUNT] = {SECTION_GUARDS, SECTION_STATE, PART_HEAP, SECTION_CONSTANT, SECTION_CODE};
+    static const int order[PART_COUNT] = {SECTION_GUARDS, PART_HEAP, SECTION_STATE, SECTION_CONSTANT, SECTION_CODE};
     uint64_t free_offset = sizeof(header) + globals_size();
     for (int i = 0; i < PART_COUNT; i++) {
         LayerPart part = header.parts[order[i]] = part_to_write(order[i], free_offset);
+        // A write that meets an untouched page goes on in small pieces, which the page cache keeps in small pages.
+        madvise((void *)part.address, part.size, MADV_POPULATE_READ);
         if (!write_at(fd, part.offset, (const void *)part.address, part.size)) return false;
         free_offset = part.offset + part.size;
     }

@@ -57,19 +57,29 @@ typedef enum __attribute__((packed)) StandIn {
     STAND_IN_NOT_PUBLIC,  // What would implement an interface's method is not public.
 } StandIn;
 
+// What a native method is bound to in this process. It lies in SECTION_GUARDS, so that binding dirties few pages.
+typedef struct NativeBinding {
+    void *function;  // Or NULL.
+    uint8_t kind;    // How to call it; the jni floor's business.
+} NativeBinding;
+
 enum { NO_DISPATCH_INDEX = -1 };
 
 struct Method {
     // Where compiled callers jump: `code`'s start, or STUB_INTERPRET while there is none. Must stay the first member.
     const void *entry;
     const Code *code;
+
+    // The JDK layer's code for it, while that is valid and not in use. Without an application's layer a job interprets
+    // a method until it is hot, and so has a profile to report; that layer puts all reserves to use.
+    const Code *reserve;
     Class *holder;
     const Symbol *name, *descriptor;
     const MethodInfo *info;
     const Symbol *shape;  // A BasicType letter for each argument, the receiver included: "LIJ".
     union {
-        ProfileCell *profile;  // With bytecode: NULL until first interpreted in this process.
-        void *native;          // Native: what it is bound to in this process, or NULL.
+        ProfileCell *profile;   // With bytecode: NULL until first interpreted in this process.
+        NativeBinding *native;  // For a native method.
     };
     CallSite *call_sites;       // See method_area/call_site.h.
     CodeDependent *dependents;  // Code that assumes that nothing overrides this method.
@@ -83,7 +93,6 @@ struct Method {
     uint16_t argument_slots;  // The receiver included.
     BasicType return_type;
     Linker linker;
-    uint8_t native_kind;    // How `native` is called; the jni floor's business.
     uint8_t compile_state;  // The compiler's business.
     uint8_t deopt_count;
     bool hinted;      // A job has asked for it to be compiled, and the builder has done what it could.
