@@ -24,7 +24,14 @@ static uint8_t *cursor, *limit;  // Code is never released, so each chunk lies a
 static Arena data = {.source = 1 + SECTION_CONSTANT};
 static Arena index_arena;
 
-void *code_allocate_data(size_t size) { return arena_allocate(&data, size); }
+static size_t data_bytes;
+
+void *code_allocate_data(size_t size) {
+    __atomic_add_fetch(&data_bytes, size, __ATOMIC_RELAXED);
+    return arena_allocate(&data, size);
+}
+
+size_t code_data_bytes(void) { return __atomic_load_n(&data_bytes, __ATOMIC_RELAXED); }
 
 static CodeIndex *copy_private_index(Arena *arena, uint32_t capacity) {
     CodeIndex *copy = arena_allocate(arena, sizeof(CodeIndex) + capacity * sizeof(IndexEntry));

@@ -37,6 +37,9 @@ MUST_CHECK Code *code_allocate(uint32_t size);
 // Zeroed, immutable-to-be memory for what a Code points to. Any thread.
 void *code_allocate_data(size_t size);
 
+// How much of that this process has asked for. It is part of sections_private_bytes, but is no class's metadata.
+size_t code_data_bytes(void);
+
 // The Code that holds the instruction at `pc`, or NULL. Takes no lock, so a signal handler may ask.
 const Code *code_at(uintptr_t pc);
 

@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "method_area/class_build.h"
+#include "method_area/code.h"
 #include "runtime/access.h"
 #include "runtime/allocate.h"
 #include "runtime/class_mirror.h"
@@ -33,7 +34,7 @@ static COLD void reject(Thread *t, const char *error_class, const char *message)
 
 static bool has_room(size_t size) {
     size_t limit = options.metaspace_max ? MIN(options.metaspace_max, DEFAULT_METASPACE_MAX) : DEFAULT_METASPACE_MAX;
-    return sections_private_bytes() + size <= limit;
+    return sections_private_bytes() + size <= limit + code_data_bytes();
 }
 
 // The JDK's own classes are exempt: there are only so many, and throwing and reporting the error needs some.
