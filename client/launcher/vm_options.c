@@ -143,6 +143,8 @@ static bool apply_mode(const char *word) {
         options.verbose_class = true;
     } else if (strcmp(word, "--enable-preview") == 0) {
         options.enable_preview = true;
+    } else if (strcmp(word, "-Xbatch") == 0) {
+        options.waits_for_code = true;
     } else if (strcmp(word, "-Xrs") == 0) {
         options.reduce_signals = true;
     } else {
@@ -164,7 +166,7 @@ static bool apply_boot_class_path(const char *word) {
 
 // Options that tune or log parts of HotSpot that Carafe does not have.
 static bool is_without_effect(const char *word) {
-    return text_is_one_of(word, "-Xbatch -Xnoclassgc -noclassgc -Xcheck:jni -Xdebug -Xnoagent -Xlog -verbosegc "
+    return text_is_one_of(word, "-Xnoclassgc -noclassgc -Xcheck:jni -Xdebug -Xnoagent -Xlog -verbosegc "
                                 "-verbose:gc -verbose:jni -verbose:module") ||
            text_after(word, "-Xlog:") || text_after(word, "-Xloggc:") || text_after(word, "-Xmaxf") ||
            text_after(word, "-Xminf") || text_after(word, "-Xmaxjitcodesize") || text_after(word, "--illegal-access=");

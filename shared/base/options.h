@@ -56,6 +56,7 @@ typedef struct Options {
     uint32_t stress_gc;          // Collect at every Nth allocation; 0 for never.
     bool verify_heap;            // Check the heap around each collection.
     uint32_t stress_deopt;       // Deoptimize the caller at every Nth call from compiled code to the runtime.
+    bool waits_for_code;         // -Xbatch: a thread compiles its hot methods itself, so runs are repeatable.
     uint32_t compile_threshold;  // 0 for the default.
     bool verify_ir;              // Check the IR after each pass.
     bool print_compilation;      // A line for each compilation and deoptimization.

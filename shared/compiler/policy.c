@@ -27,10 +27,10 @@ void compiler_start(void) {
 
 static void ask_for_code(Thread *t, Method *method, int32_t entry_bci) {
     if (interpreter_heat_limit == UINT32_MAX || !compile_is_worth_asking(method, entry_bci)) return;
-    if (options.execution != EXECUTE_COMPILED) {
+    if (options.execution != EXECUTE_COMPILED && !options.waits_for_code) {
         background_request(method, entry_bci);
     } else if ((uintptr_t)__builtin_frame_address(0) > t->stack_end + COMPILER_STACK_BYTES) {
-        compiler_prepare(t, method);
+        if (options.execution == EXECUTE_COMPILED) compiler_prepare(t, method);
         compile_for_job(t, method, entry_bci);
     }
 }
