@@ -122,11 +122,32 @@ void mark_card(Translator *tr, const Node *stored, Address address) {
     if (!node_is_constant(stored)) add_node(tr, access_new(tr, IR_MARK_CARD, TYPE_VOID, NULL, address));
 }
 
+// Whether some bytes of the method's code, which need not be an instruction, read as a putstatic to that name.
+static bool seems_to_put_static(const ClassFile *file, const MethodInfo *method, const Symbol *name) {
+    if (method->code_length < 3) return false;
+    const uint8_t *end = method->code + method->code_length - 2;
+    for (const uint8_t *at = method->code; (at = memchr(at, OP_putstatic, (size_t)(end - at))); at++) {
+        uint16_t index = read_u16(at + 1);
+        if (constant_tag(file, index) == CONSTANT_FIELD && constant_member_name(file, index) == name) return true;
+    }
+    return false;
+}
+
+// Before Java 9, any method of a class may write its final fields.
+static bool is_rewritten_static(const Field *field) {
+    const ClassFile *file = field->holder->file;
+    if (!(field->access & ACC_STATIC) || file->major_version >= JAVA_9) return false;
+    for (const MethodInfo *method = file->methods; method < file->methods + file->method_count; method++) {
+        if (method->name != SYMBOL("<clinit>") && seems_to_put_static(file, method, field->name)) return true;
+    }
+    return false;
+}
+
 // Whether a final field is safe from reflection, or belongs to a part of the JDK that relies on its being folded.
 static bool never_changes(const Field *field) {
     const Class *holder = field->holder;
     if (!(field->access & ACC_FINAL)) return false;
-    if (holder->loader->kind != LOADER_BOOT) return field_is_trusted_final(field);
+    if (holder->loader->kind != LOADER_BOOT) return field_is_trusted_final(field) && !is_rewritten_static(field);
     if (holder->name == SYMBOL("java/lang/System")) return false;           // setIn, setOut and setErr.
     if (holder->name == SYMBOL("java/lang/invoke/CallSite")) return false;  // setTarget.
     return field_is_trusted_final(field) || holder->package->name == SYMBOL("java/lang/invoke") ||
