@@ -43,3 +43,6 @@ void compiler_invalidate(Thread *t, bool (*is_stale)(const Code *code));
 
 // For the builder, after its last compilation: makes what finds code by address read-only.
 void compiler_freeze(void);
+
+// In the handler of a memory fault: if it is in compiled code, makes that go on after the access, and returns true.
+bool compiler_skip_access(void *signal_context);

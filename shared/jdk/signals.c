@@ -2,8 +2,9 @@
 
 #include "base/options.h"
 #include "jdk/boot.h"
-#include "jni/jni_support.h"
+#include "jdk/bus_errors.h"
 #include "jdk/thread_dump.h"
+#include "jni/jni_support.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
 #include "runtime/java_thread.h"
@@ -43,6 +44,7 @@ void signals_start(void) {
     sem_init(&arrivals, 0, 0);
     install(SIGPIPE, drop_signal);
     install(SIGXFSZ, drop_signal);
+    bus_errors_catch();
 }
 
 void signals_allow_thread_dumps(void) {

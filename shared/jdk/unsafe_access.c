@@ -1,5 +1,6 @@
 // Unsafe's loads, stores, atomics and bulk operations. Their arguments are the Unsafe, an object or null, an offset
 // or address, and then any values.
+#include "jdk/bus_errors.h"
 #include "jni/jni_support.h"
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,12 @@ static inline Value put(Slot *arguments, BasicType type, size_t size) {
     return NO_VALUE;
 }
 
+// Defines guarded_<access>, the native for `access`. Without an object, the place may be in a mapped file.
+#define GUARDED(access)                                                                                                \
+    static Value guarded_##access(Thread *t, Slot *arguments) {                                                        \
+        return slot_ref(arguments + BASE) ? access(t, arguments) : bus_errors_guard(t, arguments, access);             \
+    }
+
 #define ACCESSORS(name, type, size)                                                                                    \
     static Value get_##name(Thread *t UNUSED, Slot *arguments) { return get(arguments, type, size); }                  \
     static Value put_##name(Thread *t UNUSED, Slot *arguments) { return put(arguments, type, size); }                  \
@@ -45,7 +52,11 @@ static inline Value put(Slot *arguments, BasicType type, size_t size) {
         put(arguments, type, size);                                                                                    \
         __atomic_thread_fence(__ATOMIC_SEQ_CST);                                                                       \
         return NO_VALUE;                                                                                               \
-    }
+    }                                                                                                                  \
+    GUARDED(get_##name)                                                                                                \
+    GUARDED(put_##name)                                                                                                \
+    GUARDED(get_##name##_volatile)                                                                                     \
+    GUARDED(put_##name##_volatile)
 
 ACCESSORS(boolean, TYPE_BOOLEAN, 1)
 ACCESSORS(byte, TYPE_BYTE, 1)
@@ -84,6 +95,13 @@ static Value set_reference(Thread *t, Slot *arguments) {
     return (Value){.j = exchange_reference(t, arguments).ref == slot_ref(arguments + VALUE)};
 }
 
+GUARDED(exchange_int)
+GUARDED(exchange_long)
+GUARDED(exchange_reference)
+GUARDED(set_int)
+GUARDED(set_long)
+GUARDED(set_reference)
+
 static Value fence(Thread *t UNUSED, Slot *arguments UNUSED) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     return NO_VALUE;
@@ -111,6 +129,8 @@ static Value set_memory(Thread *t UNUSED, Slot *arguments) {
     memset(address_at(arguments + BASE), slot_int(arguments + VALUE + 2), (size_t)slot_long(arguments + VALUE));
     return NO_VALUE;
 }
+
+GUARDED(set_memory)
 
 enum { COPY_TARGET = 4, COPY_SIZE = 7, COPY_ELEMENT_SIZE = 9 };
 
@@ -141,17 +161,20 @@ static Value copy_swap_memory(Thread *t, Slot *arguments) {
     return NO_VALUE;
 }
 
+static Value guarded_copy(Thread *t, Slot *arguments) { return bus_errors_guard(t, arguments, copy_memory); }
+static Value guarded_copy_swap(Thread *t, Slot *arguments) { return bus_errors_guard(t, arguments, copy_swap_memory); }
+
 #define OBJECT "Ljava/lang/Object;"
 
 // clang-format off
 #define ACCESSOR_ROWS(Name, letter, name)                                                                              \
-    {"get" Name, "(" OBJECT "J)" letter, get_##name, NULL},                                                            \
-    {"put" Name, "(" OBJECT "J" letter ")V", put_##name, NULL},                                                        \
-    {"get" Name "Volatile", "(" OBJECT "J)" letter, get_##name##_volatile, NULL},                                      \
-    {"put" Name "Volatile", "(" OBJECT "J" letter ")V", put_##name##_volatile, NULL}
+    {"get" Name, "(" OBJECT "J)" letter, guarded_get_##name, NULL},                                                    \
+    {"put" Name, "(" OBJECT "J" letter ")V", guarded_put_##name, NULL},                                                \
+    {"get" Name "Volatile", "(" OBJECT "J)" letter, guarded_get_##name##_volatile, NULL},                              \
+    {"put" Name "Volatile", "(" OBJECT "J" letter ")V", guarded_put_##name##_volatile, NULL}
 #define ATOMIC_ROWS(Name, letter, name)                                                                                \
-    {"compareAndSet" Name, "(" OBJECT "J" letter letter ")Z", set_##name, NULL},                                       \
-    {"compareAndExchange" Name, "(" OBJECT "J" letter letter ")" letter, exchange_##name, NULL}
+    {"compareAndSet" Name, "(" OBJECT "J" letter letter ")Z", guarded_set_##name, NULL},                               \
+    {"compareAndExchange" Name, "(" OBJECT "J" letter letter ")" letter, guarded_exchange_##name, NULL}
 // clang-format on
 
 static const NativeMethod methods[] = {
@@ -174,8 +197,8 @@ static const NativeMethod methods[] = {
     {"allocateMemory0", "(J)J", allocate_memory, NULL},
     {"reallocateMemory0", "(JJ)J", reallocate_memory, NULL},
     {"freeMemory0", "(J)V", free_memory, NULL},
-    {"setMemory0", "(" OBJECT "JJB)V", set_memory, NULL},
-    {"copyMemory0", "(" OBJECT "J" OBJECT "JJ)V", copy_memory, NULL},
-    {"copySwapMemory0", "(" OBJECT "J" OBJECT "JJJ)V", copy_swap_memory, NULL},
+    {"setMemory0", "(" OBJECT "JJB)V", guarded_set_memory, NULL},
+    {"copyMemory0", "(" OBJECT "J" OBJECT "JJ)V", guarded_copy, NULL},
+    {"copySwapMemory0", "(" OBJECT "J" OBJECT "JJJ)V", guarded_copy_swap, NULL},
 };
 NATIVE_CLASS("jdk/internal/misc/Unsafe", methods);

@@ -5,6 +5,7 @@
 #include "runtime/class_mirror.h"
 #include "runtime/class_table.h"
 #include "runtime/loading.h"
+#include "runtime/resolve.h"
 #include "runtime/upcalls.h"
 #include <string.h>
 #include <unistd.h>
@@ -43,6 +44,15 @@ static bool is_shadowed(const Class *klass) {
     return false;
 }
 
+// A layer's resolutions were made without a security manager, which by default keeps the class path out of sun.*.
+static void heed_security_manager(Thread *t, const Class *klass) {
+    if (LIKELY(!security_manager_is_set()) || !class_is_from_class_path(klass) || layer_status.distrusted) return;
+    for (uint32_t i = 1; i < klass->file->constant_count; i++) {
+        const Class *named = klass->file->tags[i] == CONSTANT_CLASS ? resolved_entry(klass, i) : NULL;
+        if (named && text_starts_with(class_element(named)->name->text, "sun/")) layer_distrust(t);
+    }
+}
+
 static bool group_is_open(const ClaimGroup *group) {
     return LOAD_ACQUIRE(&group->protection_domain) && !(group->on_class_path && layer_status.distrusted);
 }
@@ -52,6 +62,7 @@ Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name) {
     if (layer_builder_load) return layer_builder_load(t, loader, name);
     Class *klass = table_get(&loader->classes, name);
     if (!klass || !klass->claim_group) return NULL;
+    heed_security_manager(t, klass);
     bool by_name =
         group_is_open(klass->claim_group) && !is_shadowed(klass) && load_supertypes(t, klass) == AS_PREDICTED;
     if (t->exception) return NULL;
@@ -83,6 +94,7 @@ static void forget(Thread *t, Class *cached) {
 }
 
 Class *layer_define_class(Thread *t, Class *cached, const ClassDefinition *definition) {
+    heed_security_manager(t, cached);
     Bytes predicted = cached->file->bytes;
     bool is_same = cached->loader == definition->loader && predicted.length == definition->bytes.length &&
                    memcmp(predicted.data, definition->bytes.data, predicted.length) == 0;

@@ -67,3 +67,5 @@ MUST_CHECK bool class_demand(Thread *t, Class *klass);
 
 // A class whose host is not valid is its own (JVMS 5.4.4). Never NULL, but a VirtualMachineError may be pending.
 Class *class_nest_host(Thread *t, Class *klass);
+
+bool security_manager_is_set(void);

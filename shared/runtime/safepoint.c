@@ -70,6 +70,14 @@ void thread_leave_safe(Thread *t) {
 
 static bool is_resumed(Thread *t, void *context UNUSED) { return !LOAD_ACQUIRE(&t->suspended); }
 
+static COLD bool throw_access_fault(Thread *t) {
+    t->access_faulted = false;
+    exception_throw(t, "java/lang/InternalError",
+                    "a fault occurred in a recent unsafe memory access operation in compiled Java code");
+    if (t->injected_exception) thread_request_poll(t);
+    return false;
+}
+
 bool thread_poll_slow(Thread *t) {
     if (!t->critical_depth) {
         __atomic_store_n(&t->stack_limit, t->stack_end, __ATOMIC_SEQ_CST);
@@ -77,10 +85,11 @@ bool thread_poll_slow(Thread *t) {
         thread_block(t, is_resumed, NULL, NO_DEADLINE);
     }
     if ((uintptr_t)__builtin_frame_address(0) < t->stack_end) {
-        if (t->injected_exception) thread_request_poll(t);
+        if (t->injected_exception || t->access_faulted) thread_request_poll(t);
         throw_stack_overflow(t);
         return false;
     }
+    if (UNLIKELY(t->access_faulted)) return throw_access_fault(t);
     if (LIKELY(!LOAD_ACQUIRE(&t->injected_exception))) return true;
     t->exception = __atomic_exchange_n(&t->injected_exception, 0, __ATOMIC_ACQ_REL);
     return false;

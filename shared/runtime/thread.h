@@ -53,7 +53,9 @@ typedef struct Thread {
     Handle awaited;  // Holds the object whose monitor it waits in or for; NULL if there is none.
     Delays blocked, waited;
     int64_t status_since;  // By monotonic_nanos; 0 unless delays were timed then.
-    int cpu_clock;  // A clockid_t, or 0 while it has no pthread.
+    int cpu_clock;         // A clockid_t, or 0 while it has no pthread.
+
+    bool access_faulted;  // Compiled code has skipped an access to a mapped file, and the next poll says so.
 } Thread;
 
 // The calling thread, or NULL if it is not attached.

@@ -91,7 +91,8 @@ def test_link_by_another_name_is_java(warm_carafe, home, folder, tmp_path):
 ])
 def test_tool_acts_as_the_stock_one(warm_carafe, home, folder, command, env):
     name, *arguments = command.split()
-    ours, stock = (run([root / "bin" / name, *arguments], env=warm_carafe.env | env, cwd=folder) for root in (home, JDK))
+    env = warm_carafe.env | env
+    ours, stock = (run([root / "bin" / name, *arguments], env=env, cwd=folder) for root in (home, JDK))
     assert (ours.returncode, ours.stdout, ours.stderr) == (stock.returncode, stock.stdout, stock.stderr)
 
 
