@@ -105,6 +105,9 @@ int main(void) {
     Wire__BuildRequest *request = message_read(STDIN_FILENO, &wire__build_request__descriptor);
     check_request(request);
     options.building_layer = true;
+#ifdef CARAFE_ASSERTS
+    options.verify_ir = true;
+#endif
     options.heap_max = 2 * GIB;
     options.young_size = GIB;  // No collection may find a reference to enqueue: there is no thread to handle it.
     address_space_reserve();

@@ -2,8 +2,11 @@
 
 #include "base/options.h"
 #include "compiler/frames.h"
+#include "compiler/graph.h"
 #include "compiler/install.h"
 #include "compiler/log.h"
+
+enum { MIN_TIRING_HEAT = 100 * HEAT_PER_CALL };
 
 static void drop_frame(ExitFrame *exit) {
     uintptr_t *link = exit->frame_pointer;
@@ -26,6 +29,17 @@ static Extent measure_scopes(const Code *code, uint32_t innermost) {
     return extent;
 }
 
+// Code that keeps leaving an error path or a handler to the interpreter was made without knowing that they are in use.
+// By now the profile says so.
+static bool is_tiring(const CompiledCursor *cursor) {
+    Method *method = cursor->code->method;
+    if (cursor_is_marked(cursor) || method->deopt_count >= MAX_WRONG_GUESSES) return false;
+    method->heat += HEAT_PER_CALL;
+    if (method->heat < MAX(interpreter_heat_limit, MIN_TIRING_HEAT)) return false;
+    method->heat = 0;
+    return true;
+}
+
 static Value resume_interpreted(Thread *t, ExitFrame *exit, const CompiledCursor *cursor, const Safepoint *safepoint) {
     Extent extent = measure_scopes(cursor->code, safepoint->scope);
     CHECK(extent.frames > 0);
@@ -45,7 +59,7 @@ static Value resume_interpreted(Thread *t, ExitFrame *exit, const CompiledCursor
                        : cursor_is_marked(cursor) ? "marked"
                        : invalidates              ? "wrong guess"
                                                   : "check");
-    if (invalidates) code_note_wrong_guess(cursor->code);
+    if (invalidates || is_tiring(cursor)) code_note_wrong_guess(cursor->code);
     drop_frame(exit);
     return interpreter_resume(t, frames, extent.frames, mode, result);
 }

@@ -7,6 +7,7 @@
 #include "runtime/exception.h"
 #include "runtime/loading.h"
 #include "runtime/monitor.h"
+#include "runtime/reflection.h"
 #include <math.h>
 #include <string.h>
 

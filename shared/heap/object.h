@@ -42,6 +42,11 @@ static inline bool object_is_instance(Ref ref, const Class *klass) {
 // The field at `offset`, as an lvalue. Store references with object_store_ref instead.
 #define FIELD(Type, ref, offset) (*(Type *)((uint8_t *)object_at(ref) + (offset)))
 
+// The place that Unsafe means by an object and an offset: with null, the offset is an address.
+static inline uint8_t *object_address(Ref ref, int64_t offset) {
+    return (uint8_t *)((ref ? (uintptr_t)object_at(ref) : 0) + (uintptr_t)offset);
+}
+
 static inline int32_t array_length(Ref array) { return ((Array *)object_at(array))->length; }
 #define ARRAY_DATA(Type, array) ((Type *)((Array *)object_at(array))->data)
 

@@ -8,10 +8,7 @@
 enum { BASE = 1, OFFSET = 2, VALUE = 4 };  // Argument slots.
 
 // `place` is an object's slot, followed by an offset.
-static inline uint8_t *address_at(const Slot *place) {
-    uintptr_t base = slot_ref(place) ? (uintptr_t)object_at(slot_ref(place)) : 0;
-    return (uint8_t *)(base + (uintptr_t)slot_long(place + 1));
-}
+static inline uint8_t *address_at(const Slot *place) { return object_address(slot_ref(place), slot_long(place + 1)); }
 
 static inline void wrote(const Slot *arguments, BasicType type) {
     if (type == TYPE_REFERENCE && slot_ref(arguments + BASE))

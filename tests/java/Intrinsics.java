@@ -87,6 +87,7 @@ public class Intrinsics {
             Class<?> c = CLASSES[i];
             return new boolean[] {c.isArray(), c.isPrimitive(), c.isInterface(), c.isAssignableFrom(CLASSES[j])};
         });
+        sweep("supers", CLASSES.length, 1, (i, j) -> CLASSES[i].getSuperclass() + " " + CLASSES[i].getModifiers());
         sweep("known kinds", 1, 1, (i, j) -> new boolean[] {
             int[].class.isArray(), int.class.isPrimitive(), Object.class.isAssignableFrom(String.class),
             int.class.isInstance(1), Comparable.class.isInstance("")
@@ -110,6 +111,7 @@ public class Intrinsics {
             }
         });
         sweep("clone", 1, 1, (i, j) -> new Object[] {LONGS.clone(), STRINGS.clone(), new Sheep().copy().wool});
+        sweep("no clone", 1, 1, (i, j) -> new Intrinsics().clone());
         sweep("thread", 1, 1, (i, j) -> Thread.currentThread().getName());
         sweep("references", 2, 2, (i, j) -> {
             Object referent = STRINGS[i];
@@ -173,6 +175,12 @@ public class Intrinsics {
         sweep("memory", LONGS.length, 2, (i, j) -> j == 0
                 ? accessEachType(null, memory, LONGS[i])
                 : accessEachType(new long[4], Unsafe.ARRAY_LONG_BASE_OFFSET, LONGS[i]));
+        sweep("copyMemory", 4, 4, (i, j) -> {
+            byte[] bytes = {1, 2, 3, 4, 5, 6, 7, 8};
+            U.copyMemory(bytes, Unsafe.ARRAY_BYTE_BASE_OFFSET + i, null, memory, j);
+            U.copyMemory(null, memory, bytes, Unsafe.ARRAY_BYTE_BASE_OFFSET, j);
+            return bytes;
+        });
         U.freeMemory(memory);
         long field = U.objectFieldOffset(Intrinsics.class, "reference");
         long number = U.objectFieldOffset(Intrinsics.class, "number");

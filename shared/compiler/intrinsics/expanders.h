@@ -24,6 +24,7 @@ Expander expand_check_index;
 // objects.c
 Expander expand_get_class, expand_identity_hash, expand_clone, expand_current_thread, expand_caller_class;
 Expander expand_is_instance, expand_is_assignable_from, expand_is_array, expand_is_primitive, expand_is_interface;
+Expander expand_get_superclass, expand_get_modifiers;
 Expander expand_new_array, expand_get_length, expand_allocate_instance;
 Expander expand_reference_get, expand_refers_to, expand_keep_alive;
 Expander expand_get_char, expand_put_char;
@@ -34,4 +35,5 @@ Expander expand_kernel,
 typedef enum MemoryOrder { ORDER_PLAIN, ORDER_RELEASE, ORDER_VOLATILE } MemoryOrder;
 Expander expand_unsafe_get, expand_unsafe_put;  // The MemoryOrder.
 Expander expand_unsafe_atomic;                  // The IrOp.
-Expander expand_fence;                          // The Fence.
+Expander expand_copy_memory;
+Expander expand_fence;  // The Fence.

@@ -28,6 +28,8 @@ static const Intrinsic class_rows[] = {
     {"isArray",          "", expand_is_array, 0},
     {"isPrimitive",      "", expand_is_primitive, 0},
     {"isInterface",      "", expand_is_interface, 0},
+    {"getSuperclass",    "", expand_get_superclass, 0},
+    {"getModifiers",     "", expand_get_modifiers, 0},
     {0},
 };
 
@@ -128,6 +130,7 @@ static const Intrinsic unsafe_rows[] = {
     {"loadFence",        "", expand_fence, FENCE_ACQUIRE},
     {"storeFence",       "", expand_fence, FENCE_RELEASE},
     {"fullFence",        "", expand_fence, FENCE_FULL},
+    {"copyMemory0",      "", expand_copy_memory, 0},
     {"allocateInstance", "", expand_allocate_instance, 0},
     {0},
 };

@@ -28,6 +28,10 @@ int32_t kernel_array_copy(Ref from, int32_t from_index, Ref to, int32_t to_index
     return 0;
 }
 
+void kernel_copy_memory(Ref from, int64_t from_offset, Ref to, int64_t to_offset, int64_t size) {
+    memmove(object_address(to, to_offset), object_address(from, from_offset), (size_t)size);
+}
+
 int32_t kernel_bytes_equal(Ref a, Ref b) {
     int32_t length = array_length(a);
     return length == array_length(b) && memcmp(ARRAY_DATA(uint8_t, a), ARRAY_DATA(uint8_t, b), (size_t)length) == 0;

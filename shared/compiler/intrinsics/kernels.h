@@ -9,6 +9,9 @@ enum { KERNEL_DECLINES = INT32_MIN };
 // System.arraycopy.
 int32_t kernel_array_copy(Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t length);
 
+// Unsafe.copyMemory0, which never declines.
+void kernel_copy_memory(Ref from, int64_t from_offset, Ref to, int64_t to_offset, int64_t size);
+
 // StringLatin1.equals and compareTo. These two never decline, and their arrays are not null.
 int32_t kernel_bytes_equal(Ref a, Ref b);
 int32_t kernel_latin1_compare(Ref a, Ref b);

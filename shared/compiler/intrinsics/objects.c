@@ -50,14 +50,16 @@ bool expand_identity_hash(Translator *tr, Call *call, UNUSED Method *method, UNU
     return expanded(tr, call, paths_merge_value(tr, hashed, IR_I32));
 }
 
-// Only where it cannot throw CloneNotSupportedException, whose stack trace should show the native method.
-bool expand_clone(Translator *tr, Call *call, UNUSED Method *method, UNUSED int variant) {
-    KnownType type = known_type(&tr->s, call->arguments[0]);
-    if (!type.bound || !class_is_subtype(type.bound, KNOWN_CLASS("java/lang/Cloneable"))) return false;
-    Node *copy = call_runtime(tr, RUNTIME_CLONE, state_after_call(tr), call->arguments);
+bool expand_clone(Translator *tr, Call *call, Method *method, UNUSED int variant) {
+    Node *object = call->arguments[0];
+    KnownType type = known_type(&tr->s, object);
+    Node *cloneable = graph_metadata(tr->graph, KNOWN_CLASS("java/lang/Cloneable"));
+    Block *refuses = branch_on(tr, COND_INSTANCE, object, cloneable, 1);
+    Node *copy = call_runtime(tr, RUNTIME_CLONE, state_after_call(tr), &object);
     copy->bound = type.bound;
     copy->flags |= NODE_NOT_NULL | (type.exact ? NODE_EXACT : 0);
-    return expanded(tr, call, copy);
+    call_returns(tr, call, copy);
+    return call_method_itself(tr, call, method, refuses, 0);
 }
 
 bool expand_current_thread(Translator *tr, Call *call, UNUSED Method *method, UNUSED int variant) {
@@ -98,10 +100,30 @@ bool expand_is_primitive(Translator *tr, Call *call, UNUSED Method *method, UNUS
     return expanded(tr, call, emit_compare(&tr->s, COND_EQ, kind, int_constant(tr, KIND_PRIMITIVE)));
 }
 
+static Node *interface_bit(Translator *tr, Node *klass) {
+    Node *access = emit_immutable(&tr->s, TYPE_CHAR, klass, offsetof(Class, access));
+    return emit_with_constant(&tr->s, IR_AND, access, ACC_INTERFACE);
+}
+
 bool expand_is_interface(Translator *tr, Call *call, UNUSED Method *method, UNUSED int variant) {
-    Node *access = emit_immutable(&tr->s, TYPE_CHAR, class_of_mirror(tr, call->arguments[0]), offsetof(Class, access));
-    Node *bit = emit_with_constant(&tr->s, IR_AND, access, ACC_INTERFACE);
+    Node *bit = interface_bit(tr, class_of_mirror(tr, call->arguments[0]));
     return expanded(tr, call, emit_compare(&tr->s, COND_NE, bit, int_constant(tr, 0)));
+}
+
+bool expand_get_superclass(Translator *tr, Call *call, UNUSED Method *method, UNUSED int variant) {
+    Node *klass = class_of_mirror(tr, call->arguments[0]);
+    Node *none = int_constant(tr, 0);
+    Node *super = emit_immutable(&tr->s, TYPE_INT, klass, offsetof(Class, super));
+    super = emit_select(&tr->s, COND_EQ, interface_bit(tr, klass), none, super, none);
+    Block *has_none = branch_on(tr, COND_NE, super, none, 0.75F);
+    call_returns(tr, call, emit_mirror(&tr->s, super));
+    simplifier_enter(&tr->s, has_none);
+    return expanded(tr, call, graph_null(tr->graph));
+}
+
+bool expand_get_modifiers(Translator *tr, Call *call, UNUSED Method *method, UNUSED int variant) {
+    Node *klass = class_of_mirror(tr, call->arguments[0]);
+    return expanded(tr, call, call_quietly(tr, RUNTIME_CLASS_MODIFIERS, &klass));
 }
 
 bool expand_new_array(Translator *tr, Call *call, Method *method, UNUSED int variant) {

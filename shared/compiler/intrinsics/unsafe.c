@@ -64,6 +64,10 @@ bool expand_unsafe_atomic(Translator *tr, Call *call, Method *method, int op) {
     return expanded(tr, call, says_whether ? emit_compare(&tr->s, COND_EQ, old, call->arguments[VALUE_ARGUMENT]) : old);
 }
 
+bool expand_copy_memory(Translator *tr, Call *call, UNUSED Method *method, UNUSED int variant) {
+    return expanded(tr, call, call_runtime(tr, RUNTIME_COPY_MEMORY, NULL, call->arguments + OBJECT_ARGUMENT));
+}
+
 bool expand_fence(Translator *tr, Call *call, UNUSED Method *method, int fence) {
     add_fence(tr, (Fence)fence);
     return expanded(tr, call, NULL);

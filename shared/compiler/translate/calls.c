@@ -40,13 +40,18 @@ static Method *select_method(const Class *klass, Method *resolved) {
     return selected && !(selected->access & ACC_ABSTRACT) ? selected : NULL;
 }
 
+static bool is_open_to_applications(const Method *method) {
+    const Class *holder = method->holder;
+    if (!(method->access & (ACC_PUBLIC | ACC_PROTECTED)) || !(holder->access & ACC_PUBLIC)) return false;
+    return holder->package->exported_to_all || !holder->package->module;
+}
+
 // Code for the JDK's layer would not last if it assumed that applications override nothing that they can reach.
 static bool assume_final(Translator *tr, Method *method) {
     Graph *graph = tr->graph;
     if (method->access & ACC_FINAL) return true;
     if (LOAD_ACQUIRE(&method->overridden)) return false;
-    bool is_open = method->access & (ACC_PUBLIC | ACC_PROTECTED) && method->holder->access & ACC_PUBLIC;
-    if (graph->use == CODE_FOR_JDK && is_open) return false;
+    if (graph->use == CODE_FOR_JDK && is_open_to_applications(method)) return false;
     // A dependency is worth its risk only for a call that it removes, or in a job, which can compile again.
     if (graph->use != CODE_FOR_JOB && !method_is_intrinsic(method) && !is_worth_inlining(tr, method)) return false;
     VECTOR_EACH (assumed, &graph->assumed_final) {

@@ -6,7 +6,7 @@
 #include "runtime/resolve.h"
 
 // Bytes of bytecode. A trivial method is no larger inlined than its call.
-enum { TRIVIAL_BYTES = 10, TINY_BYTES = 20, SMALL_BYTES = 35, WARM_BYTES = 100, HOT_BYTES = 280, MAX_ERROR_BYTES = 48 };
+enum { TRIVIAL_BYTES = 10, TINY_BYTES = 26, SMALL_BYTES = 35, WARM_BYTES = 100, HOT_BYTES = 280, MAX_ERROR_BYTES = 48 };
 
 // A method whose own machine code is larger than this has inlined enough to be worth a call.
 enum { LARGE_CODE_BYTES = 2000 };
@@ -16,8 +16,9 @@ enum { MAX_DEPTH = 10, MAX_FORCED_DEPTH = 40 };
 // Nodes made so far, past which only trivial methods, and then none at all, are inlined.
 enum { JOB_BUDGET = 3500, SHARED_BUDGET = 1500, FORCED_BUDGET = 12000 };
 
-// How often a call in shared code must have run for a small and a warm method to be inlined.
-enum { SMALL_AFTER_CALLS = 100, WARM_AFTER_CALLS = 2000 };
+// How often a call in shared code must have run for a small and a warm method to be inlined. Counting stops when a
+// job compiles the method, so a few hundred stand for any number.
+enum { SMALL_AFTER_CALLS = 40, WARM_AFTER_CALLS = 250 };
 
 static const float HOT_FREQUENCY = 0.25F;
 static const float RARE_FREQUENCY = 0.005F;
