@@ -21,7 +21,8 @@ struct OperandOrigins {
 
 static size_t stack_bytes(uint32_t height) { return sizeof(Stack) + height * sizeof(uint16_t); }
 
-static void flow_to(OperandOrigins *o, int64_t bci, const Stack *stack) {
+// The messages must be java's, where what was assigned on the way to one successor counts for the later ones too.
+static void flow_to(OperandOrigins *o, int64_t bci, Stack *stack) {
     if (bci >= o->method->info->code_length) return;
     Stack *known = o->before[bci];
     if (!known) {
@@ -30,6 +31,7 @@ static void flow_to(OperandOrigins *o, int64_t bci, const Stack *stack) {
         o->grew = true;
         return;
     }
+    known->assigned = stack->assigned |= known->assigned;
     for (uint32_t i = 0; i < MIN(known->height, stack->height); i++) {
         if (known->origins[i] != stack->origins[i]) known->origins[i] = ORIGIN_UNKNOWN;
     }
@@ -101,16 +103,16 @@ static void step(OperandOrigins *o, uint32_t bci, Stack *stack) {
     if (stack->height > o->method->info->max_stack) return;  // Code that was not verified.
     Opcode opcode = bytecode_opcode(code + bci);
     uint16_t flags = opcode_info[opcode].flags;
+    if (opcode == OP_jsr || opcode == OP_jsr_w) {
+        flow_to(o, bci + bytecode_length(code, bci), o->before[bci]);
+    } else if (!(flags & OPF_ENDS_BLOCK)) {
+        flow_to(o, bci + bytecode_length(code, bci), stack);
+    }
     if (flags & OPF_BRANCH) flow_to(o, bytecode_branch_target(code, bci), stack);
     if (flags & OPF_SWITCH) {
         Switch cases = bytecode_switch(code, bci);
         flow_to(o, (int64_t)bci + cases.default_offset, stack);
         for (size_t i = 0; i < cases.count; i++) flow_to(o, (int64_t)bci + switch_offset(&cases, i), stack);
-    }
-    if (opcode == OP_jsr || opcode == OP_jsr_w) {
-        flow_to(o, bci + bytecode_length(code, bci), o->before[bci]);
-    } else if (!(flags & OPF_ENDS_BLOCK)) {
-        flow_to(o, bci + bytecode_length(code, bci), stack);
     }
 }
 
@@ -126,9 +128,10 @@ const OperandOrigins *operand_origins_find(Arena *arena, const Method *method, u
         o->grew = false;
         for (uint32_t at = 0; at < info->code_length && o->total_slots < MAX_TOTAL_SLOTS;
              at += bytecode_length(info->code, at)) {
+            if (at == bci && o->before[at]) return o;
             if (o->before[at]) step(o, at, stack);
         }
-    } while (o->grew && !o->before[bci]);
+    } while (o->grew);
     return o;
 }
 

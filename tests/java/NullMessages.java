@@ -18,6 +18,15 @@ public class NullMessages {
         parameter.wide++;
     }
 
+    static void reassignedOnOnePath(NullMessages parameter, boolean reassigns) {
+        if (reassigns) parameter = none;
+        parameter.wide++;
+    }
+
+    static void reassignedLaterInALoop(NullMessages parameter) {
+        for (; ; parameter = none) parameter.wide++;
+    }
+
     void receiver(int index, double[] values) {
         if (index == 0) next.toString();
         values[index] = 1.0;
@@ -61,6 +70,8 @@ public class NullMessages {
         show(() -> nothing("", null, 0, null, null).next.wide = 2);
         show(() -> parameters(1, null));
         show(() -> reassigned(first));
+        show(() -> reassignedOnOnePath(first, true));
+        show(() -> reassignedLaterInALoop(first));
         show(() -> new NullMessages().receiver(0, null));
         show(() -> first.receiver(1, null));
         show(() -> either(true, null, null));

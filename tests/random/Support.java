@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  * inputs are tame and objects are of one class. Each later phase brings wilder inputs and more classes.
  */
 abstract class Support {
-    static final int PHASES = 4, ROUNDS = 40, ROUNDS_PER_RESET = 8, MAX_STRING = 40;
+    static final int PHASES = 4, WARM_UP_ROUNDS = 136, LATER_ROUNDS = 40, ROUNDS_PER_RESET = 8, MAX_STRING = 40;
     static final String PADDING = "0123456789abcdef";
 
     static int phase, round;
@@ -87,12 +87,14 @@ abstract class Support {
             for (int test = 0; test < tests; test++) runRounds(test);
     }
 
+    private static int firstRound(int phase) { return phase == 0 ? 0 : WARM_UP_ROUNDS + (phase - 1) * LATER_ROUNDS; }
+
     private void runRounds(int test) {
         long results = 0, states = 0;
         int thrown = 0;
         random = test * PHASES + phase;
         trace = 0;
-        for (round = phase * ROUNDS; round < (phase + 1) * ROUNDS; round++) {
+        for (round = firstRound(phase); round < firstRound(phase + 1); round++) {
             if (round % ROUNDS_PER_RESET == 0) {
                 Arrays.fill(instances, null);
                 reset();

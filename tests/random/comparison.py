@@ -11,12 +11,15 @@ from harness import QUICK_START, Carafe, javac, make_jar, stock_java
 
 # -Xbatch compiles at the same moment in every run, so that a difference can be reproduced.
 EAGER = ["-Xbatch", "-XX:CompileThreshold=25", "-XX:+VerifyIR"]
+# Long enough for the compiler to trust the profile: to peel loops, and to rule out the classes that it has not seen.
+PATIENT = ["-Xbatch", "-XX:CompileThreshold=120", "-XX:+VerifyIR"]
 MODES = {
     "int": ["-Xshare:off", "-Xint"],
     "mixed": ["-Xshare:off", *EAGER],
+    "patient": ["-Xshare:off", *PATIENT],
     "comp": ["-Xshare:off", "-Xcomp", "-XX:+VerifyIR"],
     "gc": ["-Xshare:off", *EAGER, "-XX:StressGC=97"],
-    "deopt": ["-Xshare:off", *EAGER, "-XX:StressDeopt=13"],
+    "deopt": ["-Xshare:off", *PATIENT, "-XX:StressDeopt=13"],
     "shared": ["-Xshare:on"],
     "shared-stress": ["-Xshare:on", *EAGER, "-XX:StressGC=97", "-XX:StressDeopt=13"],
 }

@@ -226,7 +226,7 @@ SPECIAL: dict[str, Table] = {
     "rarely": table("""
         3 (phase {{> ==}} {{1 2}})
         3 (phase > 0 && ($int & {{3 7}}) == 1)
-        1 (round == {{45 70 99 130}})
+        1 (round == {{141 170 205 237}})
     """),
 }
 
