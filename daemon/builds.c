@@ -54,9 +54,13 @@ void builds_reject(const char *key, const char *reason) {
             SQL_INTEGER(catalog_now()), SQL_TEXT(error), SQL_TEXT(key));
 }
 
-static void end_current(void) {
+static void remove_drafts(void) {
     unlink(store_draft_name("layer").text);
     unlink(store_draft_name("hints").text);
+}
+
+static void end_current(void) {
+    remove_drafts();
     current.title = NULL;
     arena_free(&current.arena);
     queue_may_hold_work = true;
@@ -108,6 +112,7 @@ static void on_built(const Wire__BuildResult *result) {
     if (is_still_wanted()) {
         const char *error = adopt(result);
         if (error) {
+            remove_drafts();  // They may have filled the disk, and the failure must be recorded to be bounded.
             hints_release(key, false);
             record_failure(error);
         }

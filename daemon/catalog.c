@@ -140,12 +140,11 @@ void catalog_forget(const char *key, const char *reason) {
 }
 
 static void record_classes(const char *key, const Wire__BuildResult *result) {
-    SQL_QUERY(insert, "INSERT INTO classes VALUES (?, ?, ?, ?, ?, ?, ?)");
     for (size_t i = 0; i < result->n_classes; i++) {
         const Wire__CachedClass *class = result->classes[i];
-        database_repeat(insert, SQL_ARGUMENTS(SQL_TEXT(key), SQL_TEXT(class->name), SQL_TEXT(class->loader),
-                                              SQL_TEXT(class->source), SQL_INTEGER(class->verified),
-                                              SQL_INTEGER(class->methods), SQL_INTEGER(class->compiled_methods)));
+        SQL_RUN("INSERT INTO classes VALUES (?, ?, ?, ?, ?, ?, ?)", SQL_TEXT(key), SQL_TEXT(class->name),
+                SQL_TEXT(class->loader), SQL_TEXT(class->source), SQL_INTEGER(class->verified),
+                SQL_INTEGER(class->methods), SQL_INTEGER(class->compiled_methods));
     }
 }
 

@@ -10,7 +10,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { STOP_MILLIS = 5000, EXIT_MILLIS = 200 };
+enum { STOP_MILLIS = 5000 };
 
 // The process behind the socket, or 0. Until a new daemon takes the socket over, that is the job that started it.
 static pid_t daemon_behind(int connection) {
@@ -31,9 +31,10 @@ static bool await_hang_up(int connection) {
     return !more && errno != ETIMEDOUT;
 }
 
-// The last of a process goes only when its parent collects it, which not every container's init does.
-static void await_collection(pid_t pid) {
-    for (int waited = 0; pid > 0 && waited < EXIT_MILLIS && kill(pid, 0) == 0; waited++) usleep(1000);
+// Until it is gone or a zombie: its parent is init, which in a container may collect it late or never.
+static void await_exit(pid_t pid) {
+    AUTO_FREE char *cwd = text_format("/proc/%d/cwd", pid);
+    for (int waited = 0; waited < STOP_MILLIS && access(cwd, F_OK) == 0; waited++) usleep(1000);
 }
 
 int command_stop(UNUSED Invocation invocation) {
@@ -43,6 +44,6 @@ int command_stop(UNUSED Invocation invocation) {
     pid_t pid = answer && !hung ? answer->reply->pid : daemon_behind(connection);
     if (hung && (pid <= 0 || kill(pid, SIGKILL) != 0))
         tool_fail(EXIT_FAILURE, "the daemon does not answer, and cannot be ended");
-    await_collection(pid);
+    await_exit(pid);
     return EXIT_SUCCESS;
 }

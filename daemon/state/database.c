@@ -1,11 +1,20 @@
 #include "daemon/state/database.h"
 
+#include "base/vector.h"
+
 #include <stdio.h>
 
 // A reader holds its lock only while it copies out its rows, and so does the writer while it commits.
 enum { BUSY_MILLIS = 2000 };
 
+typedef struct KeptStatement {
+    const char *sql;
+    sqlite3_stmt *statement;
+} KeptStatement;
+
 static sqlite3 *database;
+static VECTOR(KeptStatement) kept;
+static Arena kept_arena;
 static char first_error[200];
 
 static void record_error(const char *message) {
@@ -36,6 +45,8 @@ bool database_open(const char *path, bool writable) {
 }
 
 void database_close(void) {
+    VECTOR_EACH (entry, &kept) sqlite3_finalize(entry->statement);
+    kept.count = 0;
     sqlite3_close(database);
     database = NULL;
 }
@@ -65,17 +76,20 @@ static int bind_argument(sqlite3_stmt *statement, int index, const SqlArgument *
     }
 }
 
-static void bind_arguments(sqlite3_stmt *statement, const SqlArgument *arguments) {
-    for (int i = 0; arguments[i].type; i++) succeeded(bind_argument(statement, i + 1, &arguments[i]));
-}
-
-sqlite3_stmt *database_prepare(const char *sql, const SqlArgument *arguments) {
+static sqlite3_stmt *compile(const char *sql) {
     sqlite3_stmt *statement = NULL;
-    if (database_error() || !succeeded(sqlite3_prepare_v2(database, sql, -1, &statement, NULL))) return NULL;
-    if (!sqlite3_stmt_readonly(statement) && !database_has_uncommitted()) database_script("BEGIN");
-    bind_arguments(statement, arguments);
+    if (!database_error()) succeeded(sqlite3_prepare_v2(database, sql, -1, &statement, NULL));
     return statement;
 }
+
+static sqlite3_stmt *ready(sqlite3_stmt *statement, const SqlArgument *arguments) {
+    if (!statement || database_error()) return statement;
+    if (!sqlite3_stmt_readonly(statement) && !database_has_uncommitted()) database_script("BEGIN");
+    for (int i = 0; arguments[i].type; i++) succeeded(bind_argument(statement, i + 1, &arguments[i]));
+    return statement;
+}
+
+sqlite3_stmt *database_prepare(const char *sql, const SqlArgument *arguments) { return ready(compile(sql), arguments); }
 
 void database_finalize(sqlite3_stmt **rows) { sqlite3_finalize(*rows); }
 
@@ -86,17 +100,20 @@ bool database_step(sqlite3_stmt *rows) {
     return code == SQLITE_ROW;
 }
 
-void database_repeat(sqlite3_stmt *statement, const SqlArgument *arguments) {
-    if (!statement) return;
-    sqlite3_reset(statement);
-    bind_arguments(statement, arguments);
-    database_step(statement);
+// Compiling a statement costs more than running it.
+static sqlite3_stmt *kept_statement(const char *sql) {
+    VECTOR_EACH (entry, &kept) {
+        if (entry->sql == sql) return entry->statement;
+    }
+    sqlite3_stmt *statement = compile(sql);
+    if (statement) VECTOR_PUSH(&kept_arena, &kept, (KeptStatement){sql, statement});
+    return statement;
 }
 
 int64_t database_run(const char *sql, const SqlArgument *arguments) {
-    sqlite3_stmt *rows = database_prepare(sql, arguments);
+    sqlite3_stmt *rows = ready(kept_statement(sql), arguments);
     int64_t value = database_step(rows) ? sqlite3_column_int64(rows, 0) : 0;
-    sqlite3_finalize(rows);
+    sqlite3_reset(rows);
     return value;
 }
 

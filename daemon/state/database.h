@@ -45,10 +45,7 @@ void database_finalize(sqlite3_stmt **rows);
 // Moves to the next row, if there is one.
 bool database_step(sqlite3_stmt *rows);
 
-// Runs a statement again with other arguments.
-void database_repeat(sqlite3_stmt *statement, const SqlArgument *arguments);
-
-// Runs a statement, and returns the first column of its first row, or 0.
+// Runs a statement, which is a string literal, and returns the first column of its first row, or 0.
 int64_t database_run(const char *sql, const SqlArgument *arguments);
 #define SQL_RUN(sql, ...) database_run(sql, SQL_ARGUMENTS(__VA_ARGS__))
 

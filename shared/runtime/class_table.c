@@ -85,10 +85,19 @@ void class_table_publish_cached(Class *klass, Ref protection_domain) {
     note_visible(klass, &counts.claimed);
 }
 
+static bool is_preloaded(const Class *boot_class) { return boot_class->file && address_is_layered(boot_class); }
+
 void class_table_print_preloaded(void) {
     for (const Class *klass = loader_builtin(LOADER_BOOT)->defined; klass; klass = klass->next_in_loader) {
-        if (klass->file && address_is_layered(klass)) print_load(klass, "shared objects file");
+        if (is_preloaded(klass)) print_load(klass, "shared objects file");
     }
+}
+
+uint32_t class_table_count_preloaded(void) {
+    uint32_t count = 0;
+    for (const Class *klass = LOAD_ACQUIRE(&loader_builtin(LOADER_BOOT)->defined); klass; klass = klass->next_in_loader)
+        count += is_preloaded(klass);
+    return count;
 }
 
 void class_table_remove(Loader *loader, const Symbol *name) {

@@ -19,6 +19,7 @@ void class_table_publish_cached(Class *klass, Ref protection_domain);
 
 // For -verbose:class: prints the classes that the boot loader has from its layers.
 void class_table_print_preloaded(void);
+uint32_t class_table_count_preloaded(void);
 
 // Forgets what `name` means to `loader`. Never collects.
 void class_table_remove(Loader *loader, const Symbol *name);

@@ -143,7 +143,7 @@ def test_hung_daemon_delays_no_job_and_can_be_stopped(warm_mocked):
     for padding in [0, 1 << 20]:
         assert warm_mocked.job("app=A", f"padding={padding}", timeout=5) == "USED USED sent"
     warm_mocked.do("stop")
-    eventually(lambda: not processes_in(warm_mocked.cache), "the daemon ends")
+    assert not processes_in(warm_mocked.cache)
 
 
 def test_killed_daemon_takes_its_builder_and_is_replaced(mocked):

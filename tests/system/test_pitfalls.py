@@ -1,9 +1,13 @@
 """What has gone wrong in other JVM caches. Each test warms the cache under other conditions than the run it checks."""
 
+import contextlib
 import os
+import random
 import re
 import shutil
+import signal
 import subprocess
+import time
 import zipfile
 from pathlib import Path
 
@@ -196,3 +200,24 @@ def test_job_runs_without_a_cache_unless_told_to_insist(carafe, programs):
     assert carafe.run("-Xshare:on", *arguments, env=env).returncode == 1
     assert carafe.run("-Xshare:off", *arguments).returncode == 0
     assert not carafe.cache.exists()
+
+
+def test_jobs_stay_right_while_the_daemon_and_builder_are_killed(carafe, versions, tmp_path):
+    arguments = warm_parts(carafe, versions, tmp_path)
+    chance = random.Random(1)
+    for _ in range(30):
+        version = chance.choice("12")
+        install(tmp_path / "Middle.jar", versions, "Middle", version)
+        jobs = [start(carafe, *arguments) for _ in range(4)]
+        assert [job.communicate(timeout=100)[0] for job in jobs] == [f"11{version}1\n"] * 4
+        time.sleep(chance.random() / 20)
+        for pid in processes_in(carafe.cache):
+            if chance.random() < 0.3:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+        carafe.do("status")
+    carafe.do("stop")
+    for _ in range(3):
+        carafe.warm(*arguments)
+    last_run = carafe.json("why")
+    assert last_run["classes_cached"] == last_run["classes_loaded"]

@@ -20,11 +20,11 @@ enum { INTERFACE_VERSION = 0x20030000 };
 
 // Bits of the set of optional features.
 enum {
- SUPPORTS_DELAY_TIMES = 1 << 2,
- SUPPORTS_OWN_CPU_TIME = 1 << 3,
- SUPPORTS_OTHER_CPU_TIME = 1 << 4,
- SUPPORTS_HELD_MONITORS = 1 << 5,
- SUPPORTS_HELD_SYNCHRONIZERS = 1 << 6,
+    SUPPORTS_DELAY_TIMES = 1 << 2,
+    SUPPORTS_OWN_CPU_TIME = 1 << 3,
+    SUPPORTS_OTHER_CPU_TIME = 1 << 4,
+    SUPPORTS_HELD_MONITORS = 1 << 5,
+    SUPPORTS_HELD_SYNCHRONIZERS = 1 << 6,
 };
 
 typedef enum ManagementAttribute {
@@ -62,7 +62,8 @@ static jlong throw_unsupported(JNIEnv *env) {
 static jint get_version(UNUSED JNIEnv *env) { return INTERFACE_VERSION; }
 
 static jint get_optional_support(UNUSED JNIEnv *env, uint32_t *features) {
-    *features = SUPPORTS_DELAY_TIMES | SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHER_CPU_TIME | SUPPORTS_HELD_MONITORS | SUPPORTS_HELD_SYNCHRONIZERS;
+    *features = SUPPORTS_DELAY_TIMES | SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHER_CPU_TIME | SUPPORTS_HELD_MONITORS |
+                SUPPORTS_HELD_SYNCHRONIZERS;
     return 0;
 }
 
@@ -71,7 +72,8 @@ static int64_t uptime_nanos(void) { return monotonic_nanos() - vm_start_nanos; }
 static jlong get_long_attribute(JNIEnv *env, jobject bean, ManagementAttribute attribute) {
     VM_ENTRY(env);
     switch (attribute) {
-    case CLASSES_LOADED: return (jlong)class_table_counts().defined + class_table_counts().claimed;
+    case CLASSES_LOADED:
+        return (jlong)class_table_counts().defined + class_table_counts().claimed + class_table_count_preloaded();
     case CLASSES_UNLOADED: return unloaded_class_count();
     case THREADS_STARTED: return (jlong)java_threads_count().started;
     case THREADS_ALIVE: return java_threads_count().alive;
