@@ -11,6 +11,7 @@
 #include "runtime/java_string.h"
 #include "runtime/known.h"
 #include "runtime/loading.h"
+#include "builder/class_path.h"
 
 static bool is_spent(const Method *method) {
     return method == method->holder->initializer && class_is_initialized(method->holder);
@@ -100,6 +101,7 @@ void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
     link_all(t, arena);
     add_generated_methods(t, arena, &methods);
     link_all(t, arena);
+    class_path_note_needs();
     snapshot_trivial_classes(t);
     hide_until_claimed();
     collect_into_pinned_space(t);

@@ -1,9 +1,8 @@
 #include "builder/class_path.h"
 
-#include "builder/manifest.h"
+#include "layer/manifest.h"
 #include "layer/contents.h"
 #include "wire/message.h"
-#include <ctype.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <stdio.h>
@@ -11,36 +10,40 @@
 #include <string.h>
 #include <unistd.h>
 #include <zip.h>
+#include "method_area/loader.h"
+#include "runtime/resolve.h"
 
 enum { ENTRY_SIZE_LIMIT = 16 << 20, FIRST_VERSIONED_RELEASE = 8, RELEASE = 17 };
 
 typedef struct Entry {
     const char *path;  // A directory's ends in a slash.
     zip_t *jar;        // NULL for a directory.
-    const Input *input;
+    PathEntry *record;
     bool multi_release, by_name;
     Table indexed;  // The packages that its index may send to other jars.
     TextList directories;
 } Entry;
 
 static Arena kept = {.source = 1 + SECTION_CONSTANT};
+static Arena state = {.source = 1 + SECTION_STATE};
 static Arena scratch;
 static VECTOR(Entry) entries;
 static TextList directories;
-static Table inputs_by_path;
+static Table inputs_by_path, entries_by_path;
 static Table indexed_jars;  // By path. The JDK searches these through an index only.
 static bool cut_short;
 
-// Returns the input for `path`, and whether it is new.
-static const Input *add_input(const char *path, bool *is_new) {
-    const Symbol *key = symbol_of(path);
-    Input *input = table_get(&inputs_by_path, key);
-    *is_new = !input;
-    if (input) return input;
-    input = ARENA_NEW(&kept, Input);
-    *input = input_record(key->text);
-    table_put(&inputs_by_path, &scratch, key, input);
-    VECTOR_PUSH(&kept, &layer_contents.inputs, input);
+static Input record_input(const char *path) { return input_record(symbol_of(path)->text); }
+
+// Notes that what `directory` serves depends on the state of `path`, which lies in it.
+static const Input *add_input(const Entry *directory, const char *path) {
+    Input *input = table_get(&inputs_by_path, symbol_of(path));
+    if (!input) {
+        input = ARENA_NEW(&kept, Input);
+        *input = record_input(path);
+        table_put(&inputs_by_path, &scratch, symbol_of(path), input);
+        VECTOR_PUSH(&kept, &directory->record->files, input);
+    }
     return input;
 }
 
@@ -66,51 +69,13 @@ static bool is_plain(zip_t *jar) {
     return true;
 }
 
-// Removes "." and ".." by the letter, as URLs do.
-static void normalize(char *path) {
-    for (char *dot; (dot = strstr(path, "/./"));) memmove(dot, dot + 2, strlen(dot + 2) + 1);
-    for (char *dots; (dots = strstr(path, "/../"));) {
-        char *parent = dots == path ? path : memrchr(path, '/', (size_t)(dots - path));
-        memmove(parent, dots + 3, strlen(dots + 3) + 1);
-    }
-}
-
-static bool decode_escapes(char *url) {
-    char *out = url;
-    for (const char *in = url; *in; in++, out++) {
-        *out = *in;
-        if (*in != '%') continue;
-        if (!isxdigit((uint8_t)in[1]) || !isxdigit((uint8_t)in[2])) return false;
-        *out = (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16);
-        if (!*out) return false;
-        in += 2;
-    }
-    *out = '\0';
-    return true;
-}
-
-// The path that `url`, a word of the Class-Path of `jar`, stands for; NULL if it is not plainly a file.
-static char *resolve_url(const char *jar, char *url) {
-    if (strncmp(url, "file:/", strlen("file:/")) == 0) url += strlen("file:");
-    if (strncmp(url, "///", 3) == 0) url += 2;
-    if (strpbrk(url, ":?#") || strncmp(url, "//", 2) == 0 || !decode_escapes(url)) return NULL;
-    const char *last = strrchr(url, '/') ? strrchr(url, '/') + 1 : url;
-    const char *end = strcmp(last, ".") == 0 || strcmp(last, "..") == 0 ? "/" : "";
-    int base_length = *url == '/' ? 0 : (int)(strrchr(jar, '/') + 1 - jar);
-    char *path = arena_format(&scratch, "%.*s%s%s", base_length, jar, url, end);
-    normalize(path);
-    return strlen(path) < PATH_MAX ? path : NULL;
-}
-
 static void add_entry(const char *path, bool may_be_directory);
 
-static void follow_class_path(const char *jar, const char *attribute) {
-    char *rest = arena_format(&scratch, "%s", attribute);
-    for (char *url; !cut_short && (url = strsep(&rest, " \t\f"));) {
-        if (!*url) continue;
-        const char *path = resolve_url(jar, url);
-        cut_short = !path;
-        if (path) add_entry(path, path[strlen(path) - 1] == '/');
+static void follow_class_path(const char *jar, Bytes manifest) {
+    TextList paths = manifest_class_path(&scratch, jar, manifest);
+    VECTOR_EACH (path, &paths) {
+        cut_short |= !*path;
+        if (!cut_short) add_entry(*path, (*path)[strlen(*path) - 1] == '/');
     }
 }
 
@@ -124,17 +89,17 @@ static void read_index(Entry *entry, Bytes index) {
     char *rest = arena_format(&scratch, "%.*s", (int)index.length, (const char *)index.data);
     for (char *line; !cut_short && (line = strsep(&rest, "\r\n"));) {
         bool is_jar = fnmatch("*.jar", line, 0) == 0;
-        const char *name = is_jar ? resolve_url(entry->path, line) : line;
+        const char *name = is_jar ? jar_relative_path(&scratch, entry->path, line) : line;
         cut_short = !name || strlen(name) >= PATH_MAX;
-        if (!cut_short) table_put(is_jar ? &indexed_jars : &entry->indexed, &scratch, symbol_of(name), entry->input);
+        if (!cut_short) table_put(is_jar ? &indexed_jars : &entry->indexed, &scratch, symbol_of(name), entry->record);
     }
 }
 
-static void add_jar(const Input *input) {
-    Entry entry = {input->path, zip_open(input->path, ZIP_RDONLY, NULL), input, .directories = directories};
+static void add_jar(PathEntry *record) {
+    Entry entry = {record->input.path, zip_open(record->input.path, ZIP_RDONLY, NULL), record, .directories = directories};
     cut_short = !entry.jar || table_get(&indexed_jars, symbol_of(entry.path));
     if (cut_short) return;
-    Bytes manifest = read_named_entry(entry.jar, "META-INF/MANIFEST.MF", ZIP_FL_NOCASE);
+    Bytes manifest = read_named_entry(entry.jar, MANIFEST_NAME, ZIP_FL_NOCASE);
     Bytes index = read_named_entry(entry.jar, "META-INF/INDEX.LIST", 0);
     cut_short = !manifest.data || !index.data;
     if (cut_short) return;
@@ -143,19 +108,20 @@ static void add_jar(const Input *input) {
     entry.by_name = is_plain(entry.jar);
     if (index.length) read_index(&entry, index);
     VECTOR_PUSH(&scratch, &entries, entry);
-    const char *more = manifest_attribute(&scratch, manifest, "Class-Path");
-    if (more && !index.length) follow_class_path(entry.path, more);
+    if (!index.length) follow_class_path(entry.path, manifest);
 }
 
 static void add_entry(const char *path, bool may_be_directory) {
-    bool is_new = false;
-    const Input *input = add_input(path, &is_new);
-    if (!is_new) return;
-    if (input->kind == INPUT_FILE) {
-        add_jar(input);
-    } else if (input->kind == INPUT_DIRECTORY && may_be_directory) {
+    if (table_get(&entries_by_path, symbol_of(path))) return;
+    PathEntry *record = ARENA_NEW(&state, PathEntry);
+    record->input = record_input(path);
+    table_put(&entries_by_path, &scratch, symbol_of(path), record);
+    VECTOR_PUSH(&kept, &layer_contents.class_path, record);
+    if (record->input.kind == INPUT_FILE) {
+        add_jar(record);
+    } else if (record->input.kind == INPUT_DIRECTORY && may_be_directory) {
         const char *directory = arena_format(&kept, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
-        VECTOR_PUSH(&scratch, &entries, (Entry){.path = directory, .directories = directories});
+        VECTOR_PUSH(&scratch, &entries, (Entry){.path = directory, .record = record, .directories = directories});
         VECTOR_PUSH(&kept, &directories, directory);
     }
 }
@@ -182,13 +148,12 @@ static bool find_in_jar(Arena *arena, const Entry *entry, const char *file, Byte
 static bool find_in_directory(Arena *arena, const Entry *entry, const char *file, Bytes *bytes) {
     char *path = arena_format(arena, "%s%s", entry->path, file);
     if (strlen(path) >= PATH_MAX) return true;
-    bool is_new = false;
     // One missing folder vouches for all the classes that would be below it.
     for (char *slash = path + strlen(entry->path); (slash = strchr(slash, '/')); *slash++ = '/') {
         *slash = '\0';
-        if (access(path, F_OK) != 0) return add_input(path, &is_new)->kind != INPUT_ABSENT;
+        if (access(path, F_OK) != 0) return add_input(entry, path)->kind != INPUT_ABSENT;
     }
-    const Input *input = add_input(path, &is_new);
+    const Input *input = add_input(entry, path);
     size_t size = input->stamp.size;
     if (input->kind == INPUT_FILE && size <= ENTRY_SIZE_LIMIT) {
         AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -203,9 +168,38 @@ bool class_path_find(Arena *arena, const Symbol *name, FoundClass *found) {
     VECTOR_EACH (entry, &entries) {
         Bytes bytes = {0};
         if (!(entry->jar ? find_in_jar : find_in_directory)(arena, entry, file, &bytes)) continue;
-        *found = (FoundClass){bytes, symbol_of(arena_format(arena, "file:%s", entry->path)), entry->input,
+        *found = (FoundClass){bytes, symbol_of(arena_format(arena, "file:%s", entry->path)), entry->record,
                               entry->by_name, entry->directories};
         return bytes.data;
     }
     return false;
+}
+
+NameList class_path_jar_classes(Arena *arena) {
+    NameList names = {0};
+    VECTOR_EACH (entry, &entries) {
+        for (zip_int64_t i = 0; entry->jar && i < zip_get_num_entries(entry->jar, 0); i++) {
+            const char *file = zip_get_name(entry->jar, (zip_uint64_t)i, 0);
+            if (file && fnmatch("*.class", file, 0) == 0 && !strchr(file, '-'))
+                VECTOR_PUSH(arena, &names, symbol_intern(file, strlen(file) - strlen(".class")));
+        }
+    }
+    return names;
+}
+
+static void note_need(PathEntry *entry, const Class *needed) {
+    PathEntry *other = needed ? class_path_entry(needed) : NULL;
+    if (other && other != entry) table_put(&entry->needs, &kept, other, other);
+}
+
+void class_path_note_needs(void) {
+    for (const Class *klass = loader_builtin(LOADER_APP)->defined; klass; klass = klass->next_in_loader) {
+        PathEntry *entry = klass->file ? class_path_entry(klass) : NULL;
+        if (!entry) continue;
+        note_need(entry, klass->super);
+        for (uint32_t i = 0; i < klass->interface_count; i++) note_need(entry, klass->interfaces[i]);
+        for (uint32_t i = 1; i < klass->file->constant_count; i++) {
+            if (klass->file->tags[i] == CONSTANT_CLASS) note_need(entry, resolved_entry(klass, i));
+        }
+    }
 }

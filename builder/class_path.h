@@ -5,14 +5,12 @@
 // refuses) ends the path: classes from there on are not cached.
 #pragma once
 
-#include "base/options.h"
-#include "base/symbol.h"
-#include "layer/input.h"
+#include "layer/contents.h"
 
 typedef struct FoundClass {
     Bytes bytes;
     const Symbol *url;     // Of the entry that holds it.
-    const Input *jar;      // That entry, unless it is a directory.
+    PathEntry *entry;
     bool by_name;          // That entry is a plain jar: as long as it is unchanged, the name implies the bytes.
     TextList directories;  // Those that come before it, with a final slash; in the constant section.
 } FoundClass;
@@ -22,3 +20,9 @@ void class_path_open(char *const *paths, size_t count);
 
 // Reads the class into `arena`. False if there is none, or none that can be cached.
 MUST_CHECK bool class_path_find(Arena *arena, const Symbol *name, FoundClass *found);
+
+// The names of all classes in the jars, but for module-info and what lies in META-INF.
+NameList class_path_jar_classes(Arena *arena);
+
+// Fills in PathEntry.needs, once all is resolved.
+void class_path_note_needs(void);

@@ -118,14 +118,36 @@ static void add_mispredictions(Reader *reader, const Wire__Hints *hints) {
     }
 }
 
+typedef VECTOR(Wire__Hints *) HintsList;
+
+static Wire__Hints *read_hints(Arena *arena, HintsList *all, const char *path) {
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+    Wire__Hints *hints = fd < 0 ? NULL : message_read(fd, &wire__hints__descriptor);
+    if (hints) VECTOR_PUSH(arena, all, hints);
+    return hints;
+}
+
+// A job has run much of its lender's code without a word, so the lender's hints count as its own. They lie beside the
+// layers.
+static HintsList read_all_hints(Reader *reader, const Wire__BuildRequest *request) {
+    HintsList all = {0};
+    const char *layer = request->layer_path;
+    bool has_inherited = false;
+    for (size_t i = 0; i <= request->n_hint_paths; i++) {
+        const Wire__Hints *hints =
+            read_hints(reader->arena, &all, i ? request->hint_paths[i - 1] : request->previous_hints_path);
+        reader->usage.is_whole |= hints && hints->whole;
+        if (!hints || has_inherited || !key_is_valid(hints->lender)) continue;
+        int folder_length = (int)(basename(layer) - layer);
+        has_inherited = read_hints(reader->arena, &all,
+                                   arena_format(reader->arena, "%.*s%s.hints", folder_length, layer, hints->lender));
+    }
+    return all;
+}
+
 Usage hints_apply(Thread *t, Arena *arena, const Wire__BuildRequest *request) {
     Reader reader = {.t = t, .arena = arena};
-    VECTOR(Wire__Hints *) all = {0};
-    for (size_t i = 0; i <= request->n_hint_paths; i++) {
-        AUTO_CLOSE int fd = open(i ? request->hint_paths[i - 1] : request->previous_hints_path, O_RDONLY | O_CLOEXEC);
-        Wire__Hints *hints = fd < 0 ? NULL : message_read(fd, &wire__hints__descriptor);
-        if (hints) VECTOR_PUSH(arena, &all, hints);
-    }
+    HintsList all = read_all_hints(&reader, request);
     VECTOR_EACH (hints, &all) add_mispredictions(&reader, *hints);
     VECTOR_EACH (hints, &all) {
         reader.numbered.count = 0;

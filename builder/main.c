@@ -19,6 +19,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include "layer/class_path_check.h"
 
 static Arena arena;
 
@@ -43,8 +44,8 @@ static void check_request(const Wire__BuildRequest *request) {
     if (obstacle) build_fail("%s", obstacle);
 }
 
-static void add_common_class(Thread *t, const char *name, MethodList *methods) {
-    Class *klass = class_try_load(t, loader_builtin(LOADER_BOOT), symbol_of(name));
+static void add_whole_class(Thread *t, LoaderKind loader, const char *name, MethodList *methods) {
+    Class *klass = class_try_load(t, loader_builtin(loader), symbol_of(name));
     if (!klass || !class_link(t, klass)) {
         exception_take(t);
         return;
@@ -65,13 +66,13 @@ static MethodList common_methods(Thread *t) {
     FILE *list = fopen(arena_format(&arena, "%s/lib/classlist", options.jdk_home), "re");
     for (char line[1024]; list && fgets(line, sizeof(line), list);) {
         line[strcspn(line, " \r\n")] = '\0';
-        if (*line && *line != '#' && *line != '@') add_common_class(t, line, &methods);
+        if (*line && *line != '#' && *line != '@') add_whole_class(t, LOADER_BOOT, line, &methods);
     }
     if (list) fclose(list);
-#define COMMON(name) add_common_class(t, name, &methods);
+#define COMMON(name) add_whole_class(t, LOADER_BOOT, name, &methods);
 #include "jdk/common_classes.def"
 #undef COMMON
-    VECTOR_EACH (klass, &in_use) add_common_class(t, (*klass)->name->text, &methods);
+    VECTOR_EACH (klass, &in_use) add_whole_class(t, LOADER_BOOT, (*klass)->name->text, &methods);
     return methods;
 }
 
@@ -98,6 +99,9 @@ static void build_application_layer(const Wire__BuildRequest *request) {
     Usage usage = hints_apply(t, &arena, request);
     AUTO_CLOSE int merged = create(request->merged_hints_path);
     if (!write_fully(merged, hints_encode(&arena, &usage))) build_fail("cannot write the hints: %s", strerror(errno));
+    layer_contents.is_whole = usage.is_whole;
+    NameList names = usage.is_whole ? class_path_jar_classes(&arena) : (NameList){0};
+    VECTOR_EACH (name, &names) add_whole_class(t, LOADER_APP, (*name)->text, &usage.methods);
     build_layer(t, &arena, usage.methods, CODE_FOR_APPLICATION);
 }
 
@@ -118,7 +122,8 @@ int main(void) {
     }
     Wire__BuildResult result = WIRE__BUILD_RESULT__INIT;
     result.outcome = WIRE__BUILD_RESULT__OUTCOME__BUILT;
-    if (!layer_file_write(create(request->layer_path))) build_fail("cannot write the layer: %s", strerror(errno));
+    LayerSummary summary = request->app ? layer_summarize(request->app) : (LayerSummary){0};
+    if (!layer_file_write(create(request->layer_path), &summary)) build_fail("cannot write the layer: %s", strerror(errno));
     build_describe(&arena, &result);
     _exit(message_write(STDOUT_FILENO, &result.base) ? 0 : 1);
 }

@@ -44,7 +44,7 @@ static Class *define_from_class_path(Thread *t, Loader *loader, const Symbol *na
     SCRATCH_ARENA(arena);
     FoundClass found;
     if (table_get(&layer_contents.refused, name) || !class_path_find(&arena, name, &found)) return NULL;
-    ClaimGroup model = {found.jar, found.directories, .on_class_path = true, .by_name = found.by_name};
+    ClaimGroup model = {found.entry, found.directories, .by_name = found.by_name};
     const char *group = arena_format(&arena, "%s!%.*s", found.url->text, (int)package_name_length(name), name->text);
     ClassDefinition definition = {.loader = loader, .bytes = found.bytes, .name = name, .source = found.url};
     return define(t, &definition, group_named(symbol_of(group), &model));

@@ -1,6 +1,7 @@
-// The `carafe` command. `carafe run` is a job; every other command belongs to carafe-tool, which links more.
+// The `carafe` command. `carafe run` is a job; every other command but `warm` belongs to carafe-tool, which links more.
 // Called by the name of one of the JDK's programs (wire/home.h), it is that program.
 #include "client/launcher/launch.h"
+#include "client/launcher/warm.h"
 #include "jdk/boot.h"
 #include "jdk/signals.h"
 #include "layer/job.h"
@@ -54,6 +55,7 @@ static void start_main_thread(Launch *launch) {
 int main(int count, char **arguments) {
     const JdkTool *tool = count > 0 ? jdk_tool_named(basename(arguments[0])) : NULL;
     if (!tool && count > 0) tool = jdk_tool_named(basename(installation_self()));  // A link by any other name.
+    if (!tool && count >= 2 && strcmp(arguments[1], "warm") == 0) return warm_jars(arguments + 2);
     if (!tool && (count < 2 || strcmp(arguments[1], "run") != 0)) exec_tool(arguments);
     Launch launch = command_line_parse(tool ?: jdk_tool_named("java"), arguments + (tool ? 1 : 2));
     signals_start();

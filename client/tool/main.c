@@ -15,6 +15,7 @@ typedef struct Command {
 
 static const Command commands[] = {
     {"run", "ARGS...", "Run a Java program, exactly as `java ARGS...` does", NULL},
+    {"warm", "JAR...", "Load, verify and compile jars ahead of a first run, without running anything", NULL},
     {"home", "", "Print a folder for JAVA_HOME, whose java, javac and the rest run on Carafe", command_home},
     {"wait", "", "Return when the daemon has built all that finished jobs gave it reason to", command_wait},
     {"status", "", "Show the daemon, the cache's size and hit rate, work under way and problems", command_status},
@@ -25,7 +26,6 @@ static const Command commands[] = {
     {"clean", "", "Drop everything from the cache", command_clean},
     {"verify", "", "Check every layer, and drop the damaged", command_verify},
     {"stop", "", "Stop the daemon; running jobs go on", command_stop},
-    {.name = "warm"},
     {.name = "class"},
     {.name = "strings"},
     {.name = "ps"},

@@ -54,7 +54,7 @@ static void heed_security_manager(Thread *t, const Class *klass) {
 }
 
 static bool group_is_open(const ClaimGroup *group) {
-    return LOAD_ACQUIRE(&group->protection_domain) && !(group->on_class_path && layer_status.distrusted);
+    return LOAD_ACQUIRE(&group->protection_domain) && !(group->entry && layer_status.distrusted);
 }
 
 Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name) {
@@ -80,7 +80,8 @@ Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name) {
 // The loader has the jar open by now and keeps it so. If the file is still the validated one, that is what it has.
 static void open_group(ClaimGroup *group, const ClassDefinition *definition) {
     if (group->protection_domain || !group->by_name || !definition->protection_domain) return;
-    if (!source_is_file(definition->source) || (group->jar && input_check(group->jar) == INPUT_CHANGED)) return;
+    if (!source_is_file(definition->source) || (group->entry && layer_status.distrusted)) return;
+    if (group->entry && input_check(&group->entry->input) == INPUT_CHANGED) return;
     STORE_RELEASE(&group->protection_domain, global_handle_new(*definition->protection_domain));
 }
 
@@ -89,6 +90,7 @@ static void forget(Thread *t, Class *cached) {
         LOCK_SCOPE(&lock);
         VECTOR_PUSH(&arena, &layer_status.mispredicted, cached->name);
     }
+    if (class_path_entry(cached)) class_path_entry(cached)->is_stale = true;
     layer_distrust(t);
     class_table_remove(cached->loader, cached->name);
 }
@@ -101,6 +103,7 @@ Class *layer_define_class(Thread *t, Class *cached, const ClassDefinition *defin
     Verdict verdict = is_same ? load_supertypes(t, cached) : NOT_AS_PREDICTED;
     if (verdict == NOT_AS_PREDICTED) forget(t, cached);
     if (verdict != AS_PREDICTED) return NULL;
+    if (layer_status.distrusted && class_path_entry(cached)) cached->verified = false;
     class_table_publish_cached(cached, definition->protection_domain ? *definition->protection_domain : 0);
     if (!is_shadowed(cached)) open_group(cached->claim_group, definition);
     return cached;

@@ -28,28 +28,48 @@ static void unlink_call_sites(Class *klass) {
     }
 }
 
-static bool holds_class_path_code(const Code *code) {
+static bool holds_stale_code(const Code *code) {
     for (const Narrow *method = code->inlined; *method; method++) {
-        if (class_is_from_class_path(((const Method *)widen(*method))->holder)) return true;
+        if (class_is_stale(((const Method *)widen(*method))->holder)) return true;
     }
     return false;
 }
 
+static bool needs_stale_entry(const PathEntry *entry) {
+    TABLE_EACH (need, &entry->needs) {
+        if (((const PathEntry *)widen(need->value))->is_stale) return true;
+    }
+    return false;
+}
+
+// Returns whether any entry is stale and not yet dropped.
+static bool spread_staleness(void) {
+    bool has_news = false;
+    for (bool again = true; again;) {
+        again = false;
+        VECTOR_EACH (entry, &layer_contents.class_path) {
+            if (!(*entry)->is_stale && needs_stale_entry(*entry)) again = (*entry)->is_stale = true;
+            has_news |= (*entry)->is_stale && !(*entry)->is_dropped;
+        }
+    }
+    return has_news;
+}
+
 // A generated class keeps its entries, which no name would find again; it is unreachable unless it has been claimed.
 static void distrust(Thread *t, UNUSED void *context) {
-    if (layer_status.distrusted) return;
     layer_status.distrusted = true;
+    if (!spread_staleness()) return;
     for (Class *klass = loader_builtin(LOADER_APP)->defined; klass; klass = klass->next_in_loader) {
-        if (!klass->file || klass->generated_for || !class_is_from_class_path(klass)) continue;
+        if (!klass->file || klass->generated_for || !class_is_stale(klass)) continue;
         if (is_unclaimed(klass)) {
-            klass->verified = false;
             klass->resolved = NULL;
             klass->nest_host = NULL;
         }
         forget_resolutions(klass);
         unlink_call_sites(klass);
     }
-    compiler_invalidate(t, holds_class_path_code);
+    compiler_invalidate(t, holds_stale_code);
+    VECTOR_EACH (entry, &layer_contents.class_path) (*entry)->is_dropped = (*entry)->is_stale;
 }
 
 void layer_distrust(Thread *t) { safepoint_run(t, distrust, NULL); }

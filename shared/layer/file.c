@@ -29,6 +29,20 @@ bool layer_file_read(LayerFile *layer, const LayerFile *base) {
            header->base_id == (base ? base->header.id : 0);
 }
 
+void layer_file_close(LayerFile *layer) {
+    if (layer->fd >= 0) close(layer->fd);
+    layer->fd = -1;
+}
+
+LayerFile layer_file_open(const char *key, const LayerFile *base, Wire__LayerUse *use) {
+    LayerFile layer = {.fd = layer_open(key, use, NULL)};
+    if (layer.fd >= 0 && !layer_file_read(&layer, base)) {
+        *use = WIRE__LAYER_USE__STALE;
+        layer_file_close(&layer);
+    }
+    return layer;
+}
+
 static bool map_part(const LayerFile *layer, int index) {
     const LayerPart *part = &layer->header.parts[index];
     int protection = PROT_READ | (index == SECTION_CODE ? PROT_EXEC : is_read_only(index) ? 0 : PROT_WRITE);
@@ -83,9 +97,10 @@ static bool write_at(int fd, uint64_t offset, const void *data, size_t size) {
     return lseek(fd, (off_t)offset, SEEK_SET) >= 0 && write_fully(fd, (Bytes){data, size});
 }
 
-bool layer_file_write(int fd) {
+bool layer_file_write(int fd, const LayerSummary *summary) {
     LayerHeader header = {
         .base_id = mapped.header.id, .globals_size = globals_size(), .heap_bytes = heap_pinned_space().length};
+    header.summary = *summary;
     memcpy(header.magic, magic, sizeof(magic));
     if (getrandom(&header.id, sizeof(header.id), 0) != sizeof(header.id)) return false;
     static const int order[PART_COUNT] = {SECTION_GUARDS, PART_HEAP, SECTION_STATE, SECTION_CONSTANT, SECTION_CODE};

@@ -5,12 +5,22 @@
 #pragma once
 
 #include "base/address_space.h"
+#include "wire/cache.h"
 
 enum { PART_HEAP = SECTION_COUNT, PART_COUNT };
 
 typedef struct LayerPart {
     uint64_t address, size, offset;
 } LayerPart;
+
+enum { SUMMARY_JARS = 128 };
+
+// Enough about an application's layer to tell whether another application could use it.
+typedef struct LayerSummary {
+    Key module_options;
+    uint32_t jar_count;
+    uint32_t jar_sizes[SUMMARY_JARS];
+} LayerSummary;
 
 typedef struct LayerHeader {
     char magic[8];
@@ -19,12 +29,18 @@ typedef struct LayerHeader {
     uint64_t globals_size;
     uint64_t heap_bytes;  // The heap's part without its padding.
     LayerPart parts[PART_COUNT];
+    LayerSummary summary;
 } LayerHeader;
 
 typedef struct LayerFile {
     int fd;  // Negative for none.
     LayerHeader header;
 } LayerFile;
+
+// Opens the published layer `key` and reads its header, as layer_open and the next function do. `fd` is negative if
+// either fails.
+LayerFile layer_file_open(const char *key, const LayerFile *base, Wire__LayerUse *use);
+void layer_file_close(LayerFile *layer);
 
 // Reads the header of `layer->fd`, and checks that this build can map the file, on top of `base` if that is not NULL.
 MUST_CHECK bool layer_file_read(LayerFile *layer, const LayerFile *base);
@@ -35,4 +51,4 @@ MUST_CHECK bool layer_file_map(const LayerFile *jdk, const LayerFile *applicatio
 
 // Writes this process's sections, globals and pinned objects as a layer on top of the one that it has mapped, if any.
 // Returns false with errno set.
-MUST_CHECK bool layer_file_write(int fd);
+MUST_CHECK bool layer_file_write(int fd, const LayerSummary *summary);

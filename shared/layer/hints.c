@@ -109,10 +109,11 @@ static void add_method(Encoder *encoder, const Method *method) {
     wire__method_hint__init(hint);
     hint->method = name_method(encoder, method);
     hint->code_hash = method_code_hash(method);
+    VECTOR_PUSH(encoder->arena, &encoder->methods, hint);
+    if (!method->profile) return;
     hint->n_cells = profile_length(method);
     hint->cells = arena_copy(encoder->arena, method->profile, hint->n_cells * sizeof(ProfileCell));
     profile_map_classes(method, hint->cells, number_of_cell, encoder);
-    VECTOR_PUSH(encoder->arena, &encoder->methods, hint);
 }
 
 Bytes hints_encode(Arena *arena, const Usage *usage) {
@@ -122,6 +123,8 @@ Bytes hints_encode(Arena *arena, const Usage *usage) {
 
     Wire__Hints hints = WIRE__HINTS__INIT;
     hints.present = true;
+    hints.whole = usage->is_whole;
+    hints.lender = (char *)usage->lender.text;
     hints.n_classes = encoder.classes.count;
     hints.classes = encoder.classes.items;
     hints.n_methods = encoder.methods.count;

@@ -4,6 +4,7 @@
 
 #include "base/vector.h"
 #include "method_area/profile.h"
+#include "wire/cache.h"
 
 typedef VECTOR(Class *) ClassList;
 typedef VECTOR(Method *) MethodList;
@@ -11,8 +12,10 @@ typedef VECTOR(const Symbol *) NameList;
 
 typedef struct Usage {
     ClassList classes;
-    MethodList methods;  // Each has a profile.
+    MethodList methods;  // With their profiles, where they have any.
     NameList mispredicted;
+    bool is_whole;
+    Key lender;
 } Usage;
 
 // Whether this Class.source is the JDK's image, a jar or a directory.

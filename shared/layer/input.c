@@ -50,9 +50,11 @@ Input input_record(const char *path) {
     return input;
 }
 
-InputState input_check(const Input *input) {
-    Input now = look_at(input->path);
+InputState input_check(const Input *input) { return input_compare(input, input->path); }
+
+InputState input_compare(const Input *input, const char *path) {
+    Input now = look_at(path);
     if (now.kind != input->kind || now.stamp.size != input->stamp.size) return INPUT_CHANGED;
     if (memcmp(&now.stamp, &input->stamp, sizeof(FileStamp)) == 0) return INPUT_SAME;
-    return strcmp(content_of(input->path).text, input->content.text) == 0 ? INPUT_TOUCHED : INPUT_CHANGED;
+    return strcmp(content_of(path).text, input->content.text) == 0 ? INPUT_TOUCHED : INPUT_CHANGED;
 }

@@ -26,3 +26,6 @@ typedef enum InputState { INPUT_SAME, INPUT_TOUCHED, INPUT_CHANGED } InputState;
 
 // INPUT_TOUCHED for a file with another stamp and the same content. One stat unless the stamp differs.
 InputState input_check(const Input *input);
+
+// The same for what is at `path` instead.
+InputState input_compare(const Input *input, const char *path);

@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
+#include "layer/class_path_check.h"
 
 LAYERED LayerContents layer_contents;
 LayerStatus layer_status;
@@ -30,45 +31,22 @@ void job_end_phase(const char *name) {
     phase_start = now;
 }
 
-static void close_layer(LayerFile *layer) {
-    if (layer->fd >= 0) close(layer->fd);
-    layer->fd = -1;
-}
-
-static LayerFile open_layer(const char *key, const LayerFile *base, Wire__LayerUse *use) {
-    LayerFile layer = {.fd = layer_open(key, use, NULL)};
-    if (layer.fd >= 0 && !layer_file_read(&layer, base)) {
-        *use = WIRE__LAYER_USE__STALE;
-        close_layer(&layer);
-    }
-    return layer;
-}
-
 static void map_layers(void) {
-    LayerFile jdk = open_layer(report.jdk->key, NULL, &layer_status.jdk);
+    LayerFile jdk = layer_file_open(report.jdk->key, NULL, &layer_status.jdk);
     if (jdk.fd < 0) return;
     LayerFile application = {.fd = -1};
-    if (layer_status.may_have_application) application = open_layer(report.app->key, &jdk, &layer_status.application);
+    if (layer_status.may_have_application) application = layer_file_open(report.app->key, &jdk, &layer_status.application);
+    if (layer_status.application == WIRE__LAYER_USE__ABSENT) application = lender_find(&jdk, report.app);
     if (!layer_file_map(&jdk, application.fd < 0 ? NULL : &application)) {
         layer_status.jdk = WIRE__LAYER_USE__UNUSABLE;
         layer_status.application = WIRE__LAYER_USE__NOT_TRIED;
         layer_status.may_have_application = false;
+        layer_status.lender = (Key){""};
         layer_status.problem = arena_format(&arena, "the cache cannot be mapped: %s", strerror(errno));
-        close_layer(&application);
-        close_layer(&jdk);
+        layer_file_close(&application);
+        layer_file_close(&jdk);
     }
-    if (application.fd >= 0) close_layer(&jdk);
-}
-
-static void check_inputs(void) {
-    VECTOR_EACH (input, &layer_contents.inputs) {
-        InputState state = input_check(*input);
-        layer_status.touched_input |= state == INPUT_TOUCHED;
-        if (state == INPUT_CHANGED) {
-            layer_status.changed_input = (*input)->path;
-            return;
-        }
-    }
+    if (application.fd >= 0) layer_file_close(&jdk);
 }
 
 static void ask_for_jdk_layer(void) {
@@ -89,11 +67,23 @@ const char *job_attach(void) {
     layer_status.problem = obstacle_to_application_layer(&arena);
     layer_status.may_have_application = report.app && !layer_status.problem;
     map_layers();
-    check_inputs();
+    if (layer_contents.class_path.count || *layer_status.lender.text) class_path_check(report.app);
     if (layer_status.jdk == WIRE__LAYER_USE__USED) return NULL;
     if (layer_status.jdk == WIRE__LAYER_USE__UNUSABLE) return layer_status.problem ?: "the cache cannot be opened";
     ask_for_jdk_layer();
     return cache_problem() ?: "the JDK's layer is not built yet";
+}
+
+bool job_ask_for_whole_layer(Key *key) {
+    report.jdk = identify_jdk(&arena);
+    report.app = identify_application(&arena, report.jdk);
+    LayerFile jdk = layer_file_open(report.jdk->key, NULL, &report.jdk_layer);
+    report.needs_jdk_layer = jdk.fd < 0;
+    layer_file_close(&jdk);
+    Bytes hints = hints_encode(&arena, &(Usage){.is_whole = true});
+    report.hints = (ProtobufCBinaryData){hints.length, (uint8_t *)hints.data};
+    memcpy(key->text, report.app->key, sizeof(key->text));
+    return notify_report(&report);
 }
 
 static void send_report(UNUSED Thread *t) {
@@ -109,7 +99,7 @@ static bool is_any_code(UNUSED const Code *code) { return true; }
 void job_start(Thread *t) {
     if (options.share != SHARE_OFF) vm_before_exit = send_report;
     if (layer_status.jdk != WIRE__LAYER_USE__USED) return;
-    if (layer_status.changed_input) layer_distrust(t);
+    if (layer_status.distrusted) layer_distrust(t);
     if (options.execution == EXECUTE_INTERPRETED) compiler_invalidate(t, is_any_code);
     if (options.verbose_class) class_table_print_preloaded();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/thread.h"
+#include "wire/cache.h"
 
 // Maps the layers that fit the command line, if there are any. Between address_space_reserve and vm_create.
 // Returns NULL if the JDK layer is in use, else why not.
@@ -12,3 +13,7 @@ void job_start(Thread *t);
 
 // Notes that a phase of the job, which `carafe why` shows by this name, ends now.
 void job_end_phase(const char *name);
+
+// For `carafe warm`, in place of all the above: asks for a layer with everything in the jars of options.class_path,
+// and tells its key. False if no daemon has taken the request.
+MUST_CHECK bool job_ask_for_whole_layer(Key *key);

@@ -56,6 +56,17 @@ static uint32_t preloaded_classes_in_use(void) {
     return count;
 }
 
+// Nothing tells which methods have run in a whole layer's code, so the next layer gets all of each class in use.
+static void add_claimed_classes(Arena *arena, Usage *usage) {
+    for (Class *klass = loader_builtin(LOADER_APP)->defined; klass; klass = klass->next_in_loader) {
+        if (!klass->claim_group || class_state(klass) == CLASS_CACHED) continue;
+        VECTOR_PUSH(arena, &usage->classes, klass);
+        for (Method *method = klass->methods; method < klass->methods + klass->method_count; method++) {
+            if (method->code && !method->profile) VECTOR_PUSH(arena, &usage->methods, method);
+        }
+    }
+}
+
 static bool is_worth_a_build(const Survey *survey) {
     if (!layer_status.may_have_application) return false;
     if (layer_status.application != WIRE__LAYER_USE__USED) return true;
@@ -65,7 +76,7 @@ static bool is_worth_a_build(const Survey *survey) {
 }
 
 void report_describe_job(Arena *arena, Wire__Report *report) {
-    Survey survey = {.arena = arena, .usage.mispredicted = layer_status.mispredicted};
+    Survey survey = {.arena = arena, .usage = {.mispredicted = layer_status.mispredicted, .lender = layer_status.lender}};
     for (Loader *loader = loaders_first(); loader; loader = loader->next) {
         for (Class *klass = LOAD_ACQUIRE(&loader->defined); klass && !address_is_layered(klass);
              klass = klass->next_in_loader)
@@ -83,6 +94,7 @@ void report_describe_job(Arena *arena, Wire__Report *report) {
     report->n_misses = survey.misses.count;
     report->misses = survey.misses.items;
     if (!is_worth_a_build(&survey)) return;
+    if (layer_contents.is_whole) add_claimed_classes(arena, &survey.usage);
     Bytes hints = hints_encode(arena, &survey.usage);
     report->hints = (ProtobufCBinaryData){hints.length, (uint8_t *)hints.data};
 }

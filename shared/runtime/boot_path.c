@@ -1,45 +1,13 @@
 #include "runtime/boot_path.h"
 
-#include "base/lock.h"
 #include "base/options.h"
 #include "classfile/jimage.h"
+#include "runtime/jar_reader.h"
 #include "runtime/modules.h"
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-// The JDK's own reader of jars, which keeps each one open. Few jobs need it, so it is loaded on first use.
-typedef struct ZipLibrary {
-    void *(*open)(const char *path, char **error);
-    void *(*find_entry)(void *zip, const char *name, int32_t *size, int32_t *name_length);
-    uint8_t (*read_entry)(void *zip, void *entry, uint8_t *contents, char *name);
-} ZipLibrary;
-
-static const ZipLibrary *zip_library(Arena *arena) {
-    static ZipLibrary zip;
-    static Lock lock = LOCK_INITIALIZER;
-    LOCK_SCOPE(&lock);
-    if (zip.open) return &zip;
-    void *library = dlopen(arena_format(arena, "%s/lib/libzip.so", options.jdk_home), RTLD_LAZY);
-    if (!library) fatal("%s", dlerror());
-    zip = (ZipLibrary){dlsym(library, "ZIP_Open"), dlsym(library, "ZIP_FindEntry"), dlsym(library, "ZIP_ReadEntry")};
-    CHECK(zip.open && zip.find_entry && zip.read_entry);
-    return &zip;
-}
-
-static Bytes read_from_jar(Arena *arena, const char *jar_path, const char *name) {
-    const ZipLibrary *zip = zip_library(arena);
-    char *error = NULL;
-    void *jar = zip->open(jar_path, &error);
-    int32_t size = 0, name_length = 0;
-    void *entry = jar ? zip->find_entry(jar, name, &size, &name_length) : NULL;
-    if (!entry || size < 0) return (Bytes){0};
-    uint8_t *contents = arena_allocate(arena, (size_t)size + 1);
-    if (!zip->read_entry(jar, entry, contents, arena_allocate(arena, (size_t)name_length + 1))) return (Bytes){0};
-    return (Bytes){contents, (size_t)size};
-}
 
 static Bytes read_from_directory(Arena *arena, const char *directory, const char *name) {
     FILE *file = fopen(arena_format(arena, "%s/%s", directory, name), "rbe");
@@ -60,7 +28,7 @@ static BootClassFile search_list(Arena *arena, const char *list, const char *nam
     for (const char *entry; (entry = strsep(&rest, ":"));) {
         struct stat status;
         if (stat(entry, &status)) continue;
-        Bytes bytes = (S_ISDIR(status.st_mode) ? read_from_directory : read_from_jar)(arena, entry, name);
+        Bytes bytes = (S_ISDIR(status.st_mode) ? read_from_directory : jar_read_entry)(arena, entry, name);
         if (bytes.data) return (BootClassFile){bytes, symbol_of(entry), false};
     }
     return (BootClassFile){0};
