@@ -20,7 +20,8 @@ static const ZipLibrary *zip_library(Arena *arena) {
     if (zip.open) return &zip;
     void *library = dlopen(arena_format(arena, "%s/lib/libzip.so", options.jdk_home), RTLD_LAZY);
     if (!library) fatal("%s", dlerror());
-    zip = (ZipLibrary){dlsym(library, "ZIP_Open"), dlsym(library, "ZIP_Close"), dlsym(library, "ZIP_FindEntry"), dlsym(library, "ZIP_ReadEntry")};
+    zip = (ZipLibrary){dlsym(library, "ZIP_Open"), dlsym(library, "ZIP_Close"), dlsym(library, "ZIP_FindEntry"),
+                       dlsym(library, "ZIP_ReadEntry")};
     CHECK(zip.open && zip.close && zip.find_entry && zip.read_entry);
     return &zip;
 }
@@ -36,12 +37,12 @@ static Bytes read_entry(Arena *arena, const ZipLibrary *zip, void *jar, const ch
 
 Bytes jar_read_entry(Arena *arena, const char *path, const char *name) {
     const ZipLibrary *zip = zip_library(arena);
-    return read_entry(arena, zip, zip->open(path, NULL), name);
+    return read_entry(arena, zip, zip->open(path, &(char *){NULL}), name);
 }
 
 Bytes jar_read_entry_and_close(Arena *arena, const char *path, const char *name) {
     const ZipLibrary *zip = zip_library(arena);
-    void *jar = zip->open(path, NULL);
+    void *jar = zip->open(path, &(char *){NULL});
     Bytes bytes = read_entry(arena, zip, jar, name);
     if (jar) zip->close(jar);
     return bytes;
