@@ -44,12 +44,17 @@ static bool is_shadowed(const Class *klass) {
     return false;
 }
 
+static void drop_entry_of(Thread *t, const Class *klass) {
+    if (class_path_entry(klass)) class_path_entry(klass)->is_stale = true;
+    layer_distrust(t);
+}
+
 // A layer's resolutions were made without a security manager, which by default keeps the class path out of sun.*.
 static void heed_security_manager(Thread *t, const Class *klass) {
-    if (LIKELY(!security_manager_is_set()) || !class_is_from_class_path(klass) || layer_status.distrusted) return;
+    if (LIKELY(!security_manager_is_set()) || !class_path_entry(klass) || class_is_stale(klass)) return;
     for (uint32_t i = 1; i < klass->file->constant_count; i++) {
         const Class *named = klass->file->tags[i] == CONSTANT_CLASS ? resolved_entry(klass, i) : NULL;
-        if (named && text_starts_with(class_element(named)->name->text, "sun/")) layer_distrust(t);
+        if (named && text_starts_with(class_element(named)->name->text, "sun/")) drop_entry_of(t, klass);
     }
 }
 
@@ -90,8 +95,7 @@ static void forget(Thread *t, Class *cached) {
         LOCK_SCOPE(&lock);
         VECTOR_PUSH(&arena, &layer_status.mispredicted, cached->name);
     }
-    if (class_path_entry(cached)) class_path_entry(cached)->is_stale = true;
-    layer_distrust(t);
+    drop_entry_of(t, cached);
     class_table_remove(cached->loader, cached->name);
 }
 
