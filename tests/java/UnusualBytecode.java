@@ -3,7 +3,7 @@
 // carafe-flags: -Xbatch
 // stress-gc: 200
 import java.util.*;
-import java.util.function.IntToLongFunction;
+import java.util.function.*;
 import jdk.internal.org.objectweb.asm.*;
 
 /** Valid code that javac never emits: subroutines, irreducible loops, odd handlers, and unchecked narrow values. */
@@ -250,25 +250,41 @@ public class UnusualBytecode {
         "aload 6; iload 2; int 7; iand; iaload; iadd", "dup; aload 6; swap; iload 1; int 7; iand; swap; iastore",
     };
 
+    /** The same variables hold something else for each caller. */
+    static final String[] CALLS = {
+        "jsr sub", "dup; istore 10; jsr sub; iload 10; iadd", "dup; box; astore 10; jsr sub; aload 10; unbox; ixor",
+        "dup; i2l; lstore 10; jsr sub; lload 10; l2i; isub", "dup; box; astore 11; jsr sub; aload 11; unbox; iadd",
+    };
+
+    static String steps(Random random) {
+        StringBuilder text = new StringBuilder();
+        for (int n = random.nextInt(4); n > 0; n--) text.append(STEPS[random.nextInt(STEPS.length)] + ";");
+        return text + (random.nextInt(6) == 0 ? "iload 2; int 31; iand; idiv;" : "");
+    }
+
+    static String subroutines(Random random) {
+        return "sub: astore 8; again:" + steps(random) + (random.nextBoolean() ? "jsr inner;" : "")
+                + (random.nextBoolean() ? "iinc 7 -1; iload 7; int 3; iand; ifne again;" : "")
+                + "ret 8; inner: astore 9;" + steps(random) + "ret 9;";
+    }
+
     /** Blocks that jump to one another at random until the fuel in local 7 runs out. */
     static String tangle(Random random) {
         int blocks = 3 + random.nextInt(8);
-        boolean keepsOperand = random.nextBoolean(), hasSubroutine = random.nextInt(3) == 0;
+        boolean keepsOperand = random.nextBoolean(), hasSubroutines = random.nextBoolean();
         String park = keepsOperand ? "" : "istore 0;", fetch = keepsOperand ? "" : "iload 0;";
-        StringBuilder text = new StringBuilder("try b0 out caught; iload 0; dup; dup; istore 1; istore 2; i2l; lstore 3;"
+        Supplier<String> anyBlock = () -> " b" + random.nextInt(blocks);
+        StringBuilder text = new StringBuilder("try b0 caught caught; iload 0; dup; dup; istore 1; istore 2; i2l; lstore 3;"
                 + "iload 0; box; astore 5; int 8; newarray 10; astore 6; int 40; istore 7; iload 0;" + park);
         for (int block = 0; block < blocks; block++) {
-            text.append("b" + block + ":" + fetch);
-            for (int n = random.nextInt(4); n > 0; n--) text.append(STEPS[random.nextInt(STEPS.length)] + ";");
-            if (random.nextInt(6) == 0) text.append("iload 2; int 31; iand; idiv;");
-            if (hasSubroutine && random.nextBoolean()) text.append("jsr sub;");
+            text.append("b" + block + ":" + fetch + steps(random));
+            if (hasSubroutines && random.nextBoolean()) text.append(CALLS[random.nextInt(CALLS.length)] + ";");
             text.append(park + "iinc 7 -1; iload 7; ifle out; iload " + (1 + random.nextInt(2)) + "; iload 7; iadd; int 3; iand;");
-            text.append(random.nextInt(3) == 0 ? "switch b" + random.nextInt(blocks) + " b" + random.nextInt(blocks) : "ifeq");
-            text.append(" b" + random.nextInt(blocks) + ";");
+            text.append((random.nextInt(3) == 0 ? "switch" + anyBlock.get() + anyBlock.get() : "ifeq") + anyBlock.get() + ";");
         }
         text.append("out:" + fetch + "iload 1; iadd; iload 2; ixor; lload 3; l2i; iadd; aload 5; unbox; iadd; ireturn;");
-        text.append("caught: pop; iinc 2 1; iinc 7 -1; iload 7;" + park + "iload 7; ifle out; goto b" + random.nextInt(blocks) + ";");
-        return text + (hasSubroutine ? "sub: astore 8;" + STEPS[random.nextInt(STEPS.length)] + "; ret 8" : "");
+        if (hasSubroutines) text.append(subroutines(random));
+        return text + "caught: pop; iinc 2 1; iinc 7 -1; iload 7;" + park + "iload 7; ifle out; goto" + anyBlock.get();
     }
 
     /** An argument asks for more tangles. */

@@ -51,13 +51,22 @@ abstract class Support {
         static final VarHandle Objects = MethodHandles.arrayElementVarHandle(Object[].class);
         static final VarHandle intView = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
         static final VarHandle longView = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-        static final MethodHandle MIX;
+        static final MethodHandle MIX, SUM;
 
         static {
             try {
                 MethodType type = MethodType.methodType(long.class, long.class, long.class);
                 MIX = MethodHandles.lookup().findStatic(Support.class, "mix", type);
+                SUM = MethodHandles.lookup().findVirtual(Summed.class, "sum", MethodType.methodType(long.class));
             } catch (ReflectiveOperationException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        static long sum(Summed summed) {
+            try {
+                return summed == null ? 0 : (long) SUM.invokeExact(summed);
+            } catch (Throwable e) {
                 throw new AssertionError(e);
             }
         }

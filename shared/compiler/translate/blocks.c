@@ -115,6 +115,9 @@ static void open_loop(Translator *tr, Loop *loop) {
         BYTECODE_EACH (bci, scope->code, block->start, block->end) {
             if (bytecode_flags(scope->code + bci) & OPF_STORE)
                 add_loop_phi(tr, loop, bytecode_local(scope->code + bci));
+            // A subroutine's stores are outside the loop's blocks.
+            for (uint32_t i = 0; bytecode_is_jsr(scope->code + bci) && i < scope->method->info->max_locals; i++)
+                add_loop_phi(tr, loop, i);
         }
     }
     for (uint32_t slot = frame_first_operand(scope->method); slot < scope->top; slot++) add_loop_phi(tr, loop, slot);
@@ -147,7 +150,9 @@ static void close_loop(Translator *tr, const Loop *loop, bool is_innermost) {
     for (uint32_t slot = 0; slot < loop->slot_count; slot++) {
         Node *phi = loop->phis[slot];
         if (!phi) continue;
-        phi->inputs[phi->input_count++] = scope->slots[slot];
+        // With subroutines, a variable may count as live that is not.
+        Node *next = scope->slots[slot];
+        phi->inputs[phi->input_count++] = next && next->type == phi->type ? next : phi;
         if (loop->starts_not_null[slot] && known_type(&tr->s, phi->inputs[1]).not_null) phi->flags |= NODE_NOT_NULL;
         is_counted |= note_counter(tr, phi, loop->first_ranges[slot]);
     }

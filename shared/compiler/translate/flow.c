@@ -14,7 +14,8 @@ typedef struct Analysis {
     FlowBlock *blocks;
     uint16_t *previous;  // By bci: where the instruction before it starts.
     IndexList *successors;
-    uint32_t *handler_counts;  // How many of each block's successors, the first ones, are handlers.
+    uint32_t *handler_counts;    // How many of each block's successors, the first ones, are handlers.
+    IndexList return_addresses;  // Where any ret may lead. For the order of blocks, each follows its jsr instead.
 } Analysis;
 
 typedef void (*TargetVisitor)(uint32_t target, void *context);
@@ -30,14 +31,16 @@ static void visit_targets(const uint8_t *code, uint32_t bci, TargetVisitor visit
 
 static void mark_start(uint32_t bci, void *flow) { ((Flow *)flow)->starts[bci] = 1; }
 
-static bool mark_starts(Analysis *a) {
+static void mark_starts(Analysis *a) {
     const uint8_t *code = a->info->code;
     mark_start(0, a->flow);
     for (uint32_t bci = 0, next = 0; bci < a->info->code_length; bci = next) {
         Opcode opcode = bytecode_opcode(code + bci);
-        if (opcode == OP_jsr || opcode == OP_jsr_w || opcode == OP_ret) return false;
         next = bci + bytecode_length(code, bci);
         a->previous[next] = (uint16_t)bci;
+        a->flow->has_subroutines |= bytecode_is_jsr(code + bci);
+        if (bytecode_is_jsr(code + bci) && next < a->info->code_length)
+            VECTOR_PUSH(a->arena, &a->return_addresses, next);
         if (!(opcode_info[opcode].flags & (OPF_BRANCH | OPF_ENDS_BLOCK))) continue;
         mark_start(next, a->flow);
         visit_targets(code, bci, mark_start, a->flow);
@@ -47,7 +50,6 @@ static bool mark_starts(Analysis *a) {
         mark_start(a->info->handlers[i].end, a->flow);
         mark_start(a->info->handlers[i].handler, a->flow);
     }
-    return true;
 }
 
 static void cut_into_blocks(Analysis *a) {
@@ -98,6 +100,11 @@ static bool update_liveness(const Analysis *a, uint32_t index, uint32_t word) {
         uint64_t there = live[a->blocks[a->successors[index].items[i]].start * stride];
         *(i < a->handler_counts[index] ? &in_handlers : &now) |= there;
     }
+    const uint8_t *last = a->info->code + a->previous[block->end];
+    if (bytecode_opcode(last) == OP_ret) {
+        VECTOR_EACH (address, &a->return_addresses) now |= live[*address * stride];
+        if (bytecode_local(last) / 64 == word) now |= (uint64_t)1 << bytecode_local(last) % 64;
+    }
     for (uint32_t bci = block->end; bci > block->start;) {
         bci = a->previous[bci];
         const uint8_t *at = a->info->code + bci;
@@ -116,7 +123,7 @@ static void find_live_variables(const Analysis *a, const WeakOrder *order) {
         for (bool changed = true; changed;) {
             changed = false;
             for (uint32_t i = order->count; i-- > 0;) changed |= update_liveness(a, order->vertices[i], word);
-            changed &= a->flow->has_loops;
+            changed &= a->flow->has_loops || a->flow->has_subroutines;
         }
     }
 }
@@ -153,7 +160,7 @@ Flow *flow_analyze(Arena *arena, Method *method) {
     if (flow->live_words * info->code_length > MAX_LIVE_WORDS) return NULL;
     flow->starts = ARENA_ARRAY(arena, uint16_t, info->code_length + 1);
     Analysis a = {arena, flow, info, .previous = ARENA_ARRAY(arena, uint16_t, info->code_length + 1)};
-    if (!mark_starts(&a)) return NULL;
+    mark_starts(&a);
     cut_into_blocks(&a);
     if (a.block_count > MAX_BLOCKS) return NULL;
     a.successors = ARENA_ARRAY(arena, IndexList, a.block_count);

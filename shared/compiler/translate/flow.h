@@ -19,10 +19,11 @@ typedef struct Flow {
     uint32_t live_words;
     uint32_t ordinary_size;  // Bytes of bytecode, without the blocks that only throw.
     bool has_loops;
+    bool has_subroutines;  // Then what any jsr needs afterwards counts as live at all, where it may have any type.
     struct Flow *next;
 } Flow;
 
-// Returns NULL for a method that has subroutines or is too large.
+// Returns NULL for a method that is too large.
 Flow *flow_analyze(Arena *arena, Method *method);
 
 static inline uint32_t flow_position(const Flow *flow, uint32_t bci) { return flow->starts[bci] - 1U; }
@@ -31,10 +32,12 @@ static inline bool flow_is_live(const Flow *flow, uint32_t bci, uint32_t variabl
     return flow->live[bci * flow->live_words + variable / 64] >> variable % 64 & 1;
 }
 
-// The type as which a variable that is live at `bci`, where a block starts, will be read.
+// The type as which a variable that is live at `bci`, where a block starts, will be read. Not with subroutines.
 BasicType flow_variable_type(Arena *arena, const Flow *flow, uint32_t bci, uint32_t variable);
 
 static inline uint16_t bytecode_flags(const uint8_t *at) { return opcode_info[bytecode_opcode(at)].flags; }
+
+static inline bool bytecode_is_jsr(const uint8_t *at) { return *at == OP_jsr || *at == OP_jsr_w; }
 
 static inline bool handler_covers(const ExceptionHandler *handler, uint32_t bci) {
     return handler->start <= bci && bci < handler->end;

@@ -18,6 +18,7 @@ static void access_variable(Translator *tr, const uint8_t *at) {
     } else {
         *variable = pop(tr);
         if (ir_type_is_wide((*variable)->type)) variable[1] = NULL;
+        if (bytecode_local(at) && variable[-1] && ir_type_is_wide(variable[-1]->type)) variable[-1] = NULL;
     }
 }
 
@@ -85,7 +86,7 @@ static const char element_types[] = "IJFDLBCS";
 void translate_instruction(Translator *tr, uint32_t bci) {
     Scope *scope = tr->scope;
     const uint8_t *at = scope->code + bci;
-    Opcode opcode = *at;
+    Opcode opcode = bytecode_opcode(at);
     scope->bci = bci;
     scope->top_before = scope->top;
     switch (opcode) {
@@ -117,6 +118,9 @@ void translate_instruction(Translator *tr, uint32_t bci) {
         break;
     case OP_goto:
     case OP_goto_w: jump_to(tr, (uint32_t)bytecode_branch_target(scope->code, bci)); break;
+    case OP_jsr:
+    case OP_jsr_w: translate_jsr(tr); break;
+    case OP_ret: translate_ret(tr); break;
     case OP_tableswitch ... OP_lookupswitch: translate_switch(tr); break;
     case OP_ireturn ... OP_areturn: translate_return(tr, pop(tr)); break;
     case OP_return: translate_return(tr, NULL); break;

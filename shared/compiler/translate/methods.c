@@ -123,7 +123,8 @@ static void translate_from_loop(Translator *tr, const Method *method, uint32_t b
 
 bool translate_method(Thread *t, Graph *graph) {
     Translator tr = {.s = {.graph = graph, .thread = t}, .graph = graph};
-    if (!flow_of(&tr, graph->method)) return false;
+    const Flow *flow = flow_of(&tr, graph->method);
+    if (!flow || (flow->has_subroutines && graph->osr_bci != NO_OSR)) return false;
     Scope scope = {.frequency = 1};
     scope_start(&tr, &scope, graph->method);
     simplifier_enter(&tr.s, graph->blocks.items[0]);

@@ -36,6 +36,7 @@ typedef struct Scope {
     float frequency;  // How often it is entered for each entry to the graph.
     uint32_t depth;
     bool wrote_final;
+    struct Subroutine *subroutine;  // The innermost that has been entered by jsr, or NULL.
 } Scope;
 
 typedef struct Translator {
@@ -166,6 +167,8 @@ void translate_return(Translator *tr, Node *result);
 void translate_instruction(Translator *tr, uint32_t bci);             // instructions.c
 void translate_branch(Translator *tr, Condition condition, Node *b);  // branches.c; pops the other operand.
 void translate_switch(Translator *tr);                                // switches.c
+void translate_jsr(Translator *tr);                                   // subroutines.c
+void translate_ret(Translator *tr);
 
 // objects.c
 void translate_constant(Translator *tr, uint32_t index);

@@ -110,6 +110,8 @@ OWN = {
         1 ((Object) ${{Object Base}}.getClass() == $class.class)
         1 ((Object) $Base.getClass() == $Object.getClass())
         0.5 $Object.getClass().{{isArray isInterface isPrimitive}}()
+        0.5 ((Object) $Object.getClass().getSuperclass() == $class.class)
+        0.3 $class.class.isAssignableFrom($class.class)
         1 Double.{{isNaN isInfinite isFinite}}($double)
         1 $String.{{equals startsWith contains}}($String)
         0.5 $Integer.equals($Object)
@@ -152,6 +154,7 @@ OWN = {
         1 Math.round($double)
         1 hash($reference)
         0.5 Handles.mix($long, $long)
+        0.5 Handles.sum($Base)
     """,
     "float": "1 Float.intBitsToFloat($int)",
     "double": """

@@ -58,19 +58,20 @@ class Statements:
         return [self.fill("if (${{boolean boolean boolean rarely}}) {"), *self.block(), *otherwise, "}"]
 
     def switch(self) -> Code:
-        count = self.dice.randint(1, 6)
+        count = self.dice.randint(1, 8)
         start = self.dice.choice([0, 0, -2, 2**31 - 8, -(2**31)])
         selector, labels = self.dice.choice([
-            (f"($int & 7) + {start}", [str(start + key) for key in self.dice.sample(range(8), count)]),
+            (f"($int & 7) + {start}", [str(start + key) for key in sorted(self.dice.sample(range(8), count))]),
             ("$int", [str(key) for key in sorted({literals.integer(self.dice, 32) for _ in range(count)})]),
             ("$String", [f'"{key}"' for key in self.dice.sample(literals.STRINGS, count)]),
             ("Color.ALL[$int & 3]", self.dice.sample(["RED", "GREEN", "BLUE", "GREY"], min(count, 4))),
         ])
         cases = [f"case {label}:" for label in labels] + ["default:"] * self.dice.chance(0.7)
-        self.dice.shuffle(cases)
+        if self.dice.chance(0.5):
+            self.dice.shuffle(cases)
         code: Code = [self.fill(f"switch ({selector}) {{")]
         for case in cases:
-            code += [case, *self.block(), *["break;"] * self.dice.chance(0.7)]
+            code += [case] if self.dice.chance(0.3) else [case, *self.block(), *["break;"] * self.dice.chance(0.7)]
         return [*code, "}"]
 
     def loop(self) -> Code:
