@@ -1,6 +1,7 @@
 #include "builder/build.h"
 
 #include "builder/audit.h"
+#include "builder/class_path.h"
 #include "builder/classes.h"
 #include "builder/failure.h"
 #include "builder/snapshot.h"
@@ -11,7 +12,6 @@
 #include "runtime/java_string.h"
 #include "runtime/known.h"
 #include "runtime/loading.h"
-#include "builder/class_path.h"
 
 static bool is_spent(const Method *method) {
     return method == method->holder->initializer && class_is_initialized(method->holder);
@@ -93,6 +93,12 @@ static void settle_reserves(CodeUse use) {
     }
 }
 
+static void keep_profiles(MethodList methods) {
+    VECTOR_EACH (method, &methods) {
+        if ((*method)->profile && (*method)->code) profile_keep(*method);
+    }
+}
+
 void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
     VECTOR_EACH (method, &methods) {
         (*method)->hinted = true;
@@ -114,6 +120,7 @@ void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
     }
     collect_into_pinned_space(t);  // The mirrors of array classes that the compiler has made.
     settle_reserves(use);
+    if (use == CODE_FOR_APPLICATION) keep_profiles(methods);
     forget_this_process();
     compiler_freeze();
     strings_freeze();

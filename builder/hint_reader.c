@@ -11,9 +11,6 @@
 #include <fcntl.h>
 #include <string.h>
 
-// Counts stay clear of the flag in PROFILE_COUNT, however many runs are added up.
-enum { COUNT_LIMIT = 1 << 28 };
-
 typedef struct Reader {
     Thread *t;
     Arena *arena;
@@ -76,27 +73,7 @@ static uint32_t class_of_cell(uint32_t number, void *reader) {
     return can_have_instances ? narrow(klass) : 0;
 }
 
-static ProfileCell add_counts(ProfileCell one, ProfileCell other) {
-    ProfileCell flags = (one | other) & PROFILE_MANY_CLASSES;
-    return flags | MIN((one & ~PROFILE_MANY_CLASSES) + (other & ~PROFILE_MANY_CLASSES), COUNT_LIMIT);
-}
-
-static void add_profile(Method *method, const ProfileCell *cells) {
-    ProfileCell *sum = method->profile;
-    const uint8_t *code = method->info->code;
-    for (uint32_t bci = 0, length; bci < method->info->code_length; bci += length) {
-        length = bytecode_length(code, bci);
-        bool has_classes = profile_has_classes(code[bci]);
-        for (uint32_t i = bci; i < bci + length; i++) {
-            bool is_class = has_classes && (i == bci + PROFILE_FIRST_CLASS || i == bci + PROFILE_SECOND_CLASS);
-            if (!is_class) sum[i] = add_counts(sum[i], cells[i]);
-            if (is_class && cells[i]) profile_note_class(sum + bci, cells[i]);
-        }
-    }
-    for (uint32_t i = method->info->code_length; i < profile_length(method); i++) sum[i] = add_counts(sum[i], cells[i]);
-}
-
-// The profiles are not for the layer, so they stay out of its sections.
+// Profiles stay out of the layer's sections until they are complete.
 static void add_method(Reader *reader, Wire__MethodHint *hint) {
     Method *method = method_named(reader, hint->method);
     if (!method) return;
@@ -106,7 +83,7 @@ static void add_method(Reader *reader, Wire__MethodHint *hint) {
     }
     if (hint->n_cells != profile_length(method) || hint->code_hash != method_code_hash(method)) return;
     profile_map_classes(method, hint->cells, class_of_cell, reader);
-    add_profile(method, hint->cells);
+    profile_add(method, method->profile, hint->cells);
 }
 
 static void add_mispredictions(Reader *reader, const Wire__Hints *hints) {

@@ -8,6 +8,12 @@
 // background thread starts when a method first gets hot. Call before any Java code runs.
 void compiler_start(void);
 
+// Finds the shared code that a long job spends its time in, and has it compiled again for the job. Some thread that is
+// not in the running state calls this once the job is FIRST_SAMPLE_NANOS old, and then again after as many nanoseconds
+// as it returns, until that is 0.
+enum { FIRST_SAMPLE_NANOS = 100 * 1000 * 1000 };
+int64_t compiler_ask_for_samples(void);
+
 // The optional instructions that compiled code may use on this machine, as bits. Shared code needs an equal value.
 uint64_t compiler_cpu_features(void);
 

@@ -1,6 +1,7 @@
 #include "compiler/install.h"
 
 #include "base/lock.h"
+#include "base/options.h"
 #include "compiler/compiler.h"
 #include "compiler/frames.h"
 #include "compiler/log.h"
@@ -27,6 +28,7 @@ static void set_code(Method *method, const Code *code) {
 
 void code_move_to_reserve(Method *method) {
     LOCK_SCOPE(&lock);
+    if (!method->code || (!options.building_layer && !address_is_layered(method->code))) return;
     method->reserve = method->code;
     set_code(method, NULL);
 }

@@ -8,7 +8,8 @@
 // that it assumes final has been overridden meanwhile. The calling thread is running; never collects.
 MUST_CHECK bool code_install(const Code *code, Method *const *assumed_final, uint32_t count);
 
-// See Method.reserve. The second does nothing if the method has code, or no reserve.
+// See Method.reserve. The first does nothing unless the method has shared code, the second if the method has code, or
+// no reserve.
 void code_move_to_reserve(Method *method);
 void code_use_reserve(Method *method);
 

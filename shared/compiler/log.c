@@ -18,7 +18,10 @@ bool method_matches(const Method *method, const char *pattern) {
 }
 
 static void add_to_perf_map(const Code *code, UNUSED void *context) {
-    fprintf(perf_map, "%x %x " METHOD_FORMAT "\n", narrow(code->start), code->size, METHOD_NAME(code->method));
+    fprintf(perf_map,
+            "%x %x "
+            "%s" METHOD_FORMAT "\n",
+            narrow(code->start), code->size, address_is_layered(code) ? "shared " : "", METHOD_NAME(code->method));
 }
 
 // `perf` consults the map only for memory that no file is behind.

@@ -1,4 +1,6 @@
 // When methods are compiled, and how a running loop moves to its code.
+#include "compiler/policy.h"
+
 #include "base/options.h"
 #include "compiler/background.h"
 #include "compiler/compile.h"
@@ -25,7 +27,7 @@ void compiler_start(void) {
     interpreter_heat_limit = heat_limit();
 }
 
-static void ask_for_code(Thread *t, Method *method, int32_t entry_bci) {
+void policy_ask_for_code(Thread *t, Method *method, int32_t entry_bci) {
     if (interpreter_heat_limit == UINT32_MAX || !compile_is_worth_asking(method, entry_bci)) return;
     if (options.execution != EXECUTE_COMPILED && !options.waits_for_code) {
         background_request(method, entry_bci);
@@ -38,7 +40,7 @@ static void ask_for_code(Thread *t, Method *method, int32_t entry_bci) {
 void compiler_method_is_hot(Thread *t, Method *method) {
     // A reserve was made without a profile, so unless everything is compiled anyway it only bridges the wait.
     if (options.execution == EXECUTE_COMPILED) code_use_reserve(method);
-    if (!LOAD_ACQUIRE(&method->code)) ask_for_code(t, method, CODE_METHOD_ENTRY);
+    if (!LOAD_ACQUIRE(&method->code)) policy_ask_for_code(t, method, CODE_METHOD_ENTRY);
     code_use_reserve(method);
 }
 
@@ -84,7 +86,7 @@ bool compiler_loop_is_hot(Thread *t, MethodFrame *frame, Value *result) {
     Method *method = frame->method;
     int32_t bci = (int32_t)(frame->pc - method->info->code);
     bool has_operands = frame->top != frame->slots + frame_first_operand(method);
-    if (!has_operands && !code_for_loop(method, bci)) ask_for_code(t, method, bci);
+    if (!has_operands && !code_for_loop(method, bci)) policy_ask_for_code(t, method, bci);
     compiler_method_is_hot(t, method);
     const Code *code = has_operands ? NULL : code_for_loop(method, bci);
     if (code) *result = run_loop(t, frame, code);

@@ -22,11 +22,6 @@ static uint32_t frame_slot_count(const Method *method) {
     return frame_first_operand(method) + method->info->max_stack + 1;
 }
 
-static void frame_enter(Thread *t, MethodFrame *frame) {
-    if (UNLIKELY(!frame->method->profile)) profile_of(frame->method);
-    frame_push(t, &frame->record, FRAME_INTERPRETED);
-}
-
 static void lock_method(Thread *t, MethodFrame *frame) {
     const Method *method = frame->method;
     Ref object = method->access & ACC_STATIC ? class_mirror(method->holder) : slot_ref(frame->slots);
@@ -58,9 +53,11 @@ static __attribute__((noinline)) Value call_without_bytecode(Thread *t, Method *
     return NO_VALUE;
 }
 
-// Counts a call, and says whether the method has machine code for it now.
+// Counts a call, and says whether the method has machine code for it now. Compiled code comes here only to poll.
 static bool warm_up(Thread *t, const MethodFrame *frame) {
     Method *method = frame->method;
+    if (UNLIKELY(LOAD_ACQUIRE(&method->code))) return true;
+    if (UNLIKELY(!method->profile)) profile_of(method);
     method->profile[method->info->code_length + PROFILE_CALLS]++;
     method->heat += HEAT_PER_CALL;
     if (LIKELY(method->heat < interpreter_heat_limit)) return false;
@@ -85,7 +82,7 @@ Value interpreter_call(Thread *t, Method *method, const Slot *arguments) {
     uint32_t first_operand = frame_first_operand(method);
     for (uint32_t i = 0; i < first_operand; i++) slots[i] = i < method->argument_slots ? arguments[i] : slot_of_int(0);
     MethodFrame frame = {.method = method, .pc = method->info->code, .slots = slots, .top = slots + first_operand};
-    frame_enter(t, &frame);
+    frame_push(t, &frame.record, FRAME_INTERPRETED);
     if (!thread_poll(t) || warm_up(t, &frame)) {
         frame_pop(t, &frame.record);
         return t->exception ? NO_VALUE : compiled_call(t, method, slots);
@@ -100,7 +97,8 @@ Value interpreter_resume(Thread *t, const ResumeFrame *frames, uint32_t count, R
     memcpy(slots, frames->slots, frames->slot_count * sizeof(Slot));
     MethodFrame frame = {
         .method = method, .pc = method->info->code + frames->bci, .slots = slots, .top = slots + frames->slot_count};
-    frame_enter(t, &frame);
+    profile_of(method);
+    frame_push(t, &frame.record, FRAME_INTERPRETED);
     if (count > 1) {
         result = interpreter_resume(t, frames + 1, count - 1, mode, result);
         mode = RESUME_AFTER_CALL;

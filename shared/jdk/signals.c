@@ -1,6 +1,8 @@
 #include "jdk/signals.h"
 
+#include "base/futex.h"
 #include "base/options.h"
+#include "compiler/compiler.h"
 #include "jdk/boot.h"
 #include "jdk/bus_errors.h"
 #include "jdk/thread_dump.h"
@@ -14,6 +16,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 // What jdk.internal.misc.Signal passes and expects in place of a handler's address.
 #define HANDLER_REFUSED ((void *)-1)
@@ -51,8 +54,21 @@ void signals_allow_thread_dumps(void) {
     if (!options.reduce_signals) install(SIGQUIT, note_signal);
 }
 
+// False if `nanos` have passed first; 0 is no limit.
+static bool await_arrival(int64_t nanos) {
+    int64_t end = monotonic_nanos() + nanos;
+    struct timespec deadline = {end / NANOS_PER_SECOND, end % NANOS_PER_SECOND};
+    while ((nanos ? sem_clockwait(&arrivals, CLOCK_MONOTONIC, &deadline) : sem_wait(&arrivals)) != 0) {
+        if (errno == ETIMEDOUT) return false;
+        CHECK(errno == EINTR);
+    }
+    return true;
+}
+
+// This thread has nothing else to do, so it keeps the sampler's time too: a short job needs no thread for that.
 static void wait_for_signal(void) {
-    while (sem_wait(&arrivals) != 0) CHECK(errno == EINTR);
+    static int64_t until_sample = FIRST_SAMPLE_NANOS;
+    while (!await_arrival(until_sample)) until_sample = compiler_ask_for_samples();
 }
 
 static int take_signal(void) {

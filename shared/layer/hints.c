@@ -30,11 +30,6 @@ uint32_t method_code_hash(const Method *method) {
     return (uint32_t)XXH3_64bits(method->info->code, method->info->code_length);
 }
 
-bool profile_has_classes(uint8_t opcode) {
-    return opcode == OP_invokevirtual || opcode == OP_invokeinterface || opcode == OP_checkcast ||
-           opcode == OP_instanceof;
-}
-
 void profile_map_classes(const Method *method, ProfileCell *cells, ClassCellMap map, void *context) {
     const uint8_t *code = method->info->code;
     for (uint32_t bci = 0; bci < method->info->code_length; bci += bytecode_length(code, bci)) {

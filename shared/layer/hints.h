@@ -33,6 +33,3 @@ uint32_t method_code_hash(const Method *method);
 // instruction is marked as having seen other classes too.
 typedef uint32_t (*ClassCellMap)(uint32_t cell, void *context);
 void profile_map_classes(const Method *method, ProfileCell *cells, ClassCellMap map, void *context);
-
-// Whether the instruction with this opcode has class cells.
-bool profile_has_classes(uint8_t opcode);

@@ -2,7 +2,11 @@
 
 #include "base/lock.h"
 #include "base/vector.h"
+#include "classfile/bytecode.h"
 #include "method_area/loader.h"
+
+// Counts stay clear of the flag in PROFILE_COUNT, however many runs are added up.
+enum { COUNT_LIMIT = 1 << 28 };
 
 static Lock lock = LOCK_INITIALIZER;
 static Arena list_arena;
@@ -25,4 +29,45 @@ ProfileCell *profile_of(Method *method) {
 void profiles_visit(void (*visit)(Method *method, void *context), void *context) {
     LOCK_SCOPE(&lock);
     VECTOR_EACH (method, &profiled_methods) visit(widen(*method), context);
+}
+
+bool profile_has_classes(uint8_t opcode) {
+    return opcode == OP_invokevirtual || opcode == OP_invokeinterface || opcode == OP_checkcast ||
+           opcode == OP_instanceof;
+}
+
+static ProfileCell add_counts(ProfileCell one, ProfileCell other) {
+    ProfileCell flags = (one | other) & PROFILE_MANY_CLASSES;
+    return flags | MIN((one & ~PROFILE_MANY_CLASSES) + (other & ~PROFILE_MANY_CLASSES), COUNT_LIMIT);
+}
+
+void profile_add(const Method *method, ProfileCell *sum, const ProfileCell *cells) {
+    const uint8_t *code = method->info->code;
+    for (uint32_t bci = 0, length; bci < method->info->code_length; bci += length) {
+        length = bytecode_length(code, bci);
+        bool has_classes = profile_has_classes(code[bci]);
+        for (uint32_t i = bci; i < bci + length; i++) {
+            bool is_class = has_classes && (i == bci + PROFILE_FIRST_CLASS || i == bci + PROFILE_SECOND_CLASS);
+            if (!is_class) sum[i] = add_counts(sum[i], cells[i]);
+            if (is_class && cells[i]) profile_note_class(sum + bci, cells[i]);
+        }
+    }
+    for (uint32_t i = method->info->code_length; i < profile_length(method); i++) sum[i] = add_counts(sum[i], cells[i]);
+}
+
+static ProfileCell *copy_profile(Arena *arena, const Method *method, const ProfileCell *cells) {
+    return arena_copy(arena, cells, profile_length(method) * sizeof(ProfileCell));
+}
+
+void profile_keep(Method *method) {
+    static Arena constant = {.source = 1 + SECTION_CONSTANT};
+    method->kept_profile = narrow(copy_profile(&constant, method, method->profile));
+}
+
+const ProfileCell *profile_for_compiler(Arena *arena, const Method *method) {
+    const ProfileCell *own = LOAD_ACQUIRE(&method->profile), *kept = widen(method->kept_profile);
+    if (!own || !kept) return own ? own : kept;
+    ProfileCell *sum = copy_profile(arena, method, kept);
+    profile_add(method, sum, own);
+    return sum;
 }

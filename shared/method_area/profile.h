@@ -24,6 +24,19 @@ ProfileCell *profile_of(Method *method);
 // Any thread; `visit` may not make profiles.
 void profiles_visit(void (*visit)(Method *method, void *context), void *context);
 
+// Whether the instruction with this opcode has class cells.
+bool profile_has_classes(uint8_t opcode);
+
+// Adds one profile of `method` to another.
+void profile_add(const Method *method, ProfileCell *sum, const ProfileCell *cells);
+
+// For the builder: puts a copy of the method's profile into the layer, where only a job that compiles it will look.
+void profile_keep(Method *method);
+
+// All that is known of `method`, from earlier runs and from this one; perhaps in `arena`. NULL if it has no profile.
+const ProfileCell *profile_for_compiler(Arena *arena, const Method *method);
+static inline bool method_has_profile(const Method *method) { return method->profile || method->kept_profile; }
+
 static inline void profile_note_class(ProfileCell *cells, Narrow klass) {
     cells[PROFILE_COUNT]++;
     if (cells[PROFILE_FIRST_CLASS] == klass || cells[PROFILE_SECOND_CLASS] == klass) return;

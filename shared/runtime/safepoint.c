@@ -3,6 +3,7 @@
 #include "base/futex.h"
 #include "runtime/blocking.h"
 #include "runtime/exception.h"
+#include "runtime/upcalls.h"
 #include <sched.h>
 
 enum {
@@ -89,6 +90,7 @@ bool thread_poll_slow(Thread *t) {
         throw_stack_overflow(t);
         return false;
     }
+    if (t->sample_wanted && !t->critical_depth) compiler_take_sample(t);
     if (UNLIKELY(t->access_faulted)) return throw_access_fault(t);
     if (LIKELY(!LOAD_ACQUIRE(&t->injected_exception))) return true;
     t->exception = __atomic_exchange_n(&t->injected_exception, 0, __ATOMIC_ACQ_REL);

@@ -40,8 +40,9 @@ typedef struct Thread {
 
     // Set by other threads. A Thread is reused but never freed, so one that is a moment late does no harm.
     bool suspended;
-    bool permit;    // For LockSupport.park.
-    bool sleeping;  // On `wakeups`; see runtime/blocking.h.
+    bool sample_wanted;  // Its next poll is to tell the compiler where it is.
+    bool permit;         // For LockSupport.park.
+    bool sleeping;       // On `wakeups`; see runtime/blocking.h.
     uint32_t wakeups;
     Ref injected_exception;  // From Thread.stop, until the next poll throws it.
 

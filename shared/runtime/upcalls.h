@@ -14,6 +14,9 @@ Value compiled_call(Thread *t, Method *method, const Slot *arguments);
 // too, before returning. May collect.
 void compiler_method_overridden(Thread *t, Method *method);
 
+// compiler: notes what code the calling thread is in, at a poll. May collect; never throws.
+void compiler_take_sample(Thread *t);
+
 // compiler: inside a collection, drops what it keeps about the methods of loaders that are being unloaded.
 void compiler_forget_dead_loaders(void);
 

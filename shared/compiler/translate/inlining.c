@@ -47,7 +47,7 @@ static uint32_t size_limit(const Translator *tr, const Method *target) {
     if (code && code->size > LARGE_CODE_BYTES) return TRIVIAL_BYTES;
     if (!is_for_job) return shared_size_limit(tr, frequency);
     if (frequency < RARE_FREQUENCY) return TRIVIAL_BYTES;
-    return frequency < HOT_FREQUENCY ? SMALL_BYTES : target->profile ? HOT_BYTES : WARM_BYTES;
+    return frequency < HOT_FREQUENCY ? SMALL_BYTES : method_has_profile(target) ? HOT_BYTES : WARM_BYTES;
 }
 
 static uint32_t activations(const Scope *scope, const Method *method) {
@@ -91,5 +91,5 @@ bool is_worth_inlining(Translator *tr, Method *target) {
     uint32_t allowed = allowed_size(tr, target);
     const Flow *flow = target->info->code_length <= allowed + MAX_ERROR_BYTES ? flow_of(tr, target) : NULL;
     if (!flow || flow->blocks->only_throws || flow->ordinary_size > allowed) return false;
-    return (target->profile && graph_may_guess(tr->graph)) || !is_unresolved(flow);
+    return (method_has_profile(target) && graph_may_guess(tr->graph)) || !is_unresolved(flow);
 }

@@ -25,7 +25,7 @@ static void scope_start(Translator *tr, Scope *scope, Method *method) {
     scope->method = method;
     scope->flow = flow_of(tr, method);
     scope->code = method->info->code;
-    scope->profile = LOAD_ACQUIRE(&method->profile);
+    scope->profile = profile_for_compiler(arena, method);
     scope->top = scope->top_before = frame_first_operand(method);
     scope->slots = ARENA_ARRAY(arena, Node *, scope->top + method->info->max_stack);
     scope->arrivals = ARENA_ARRAY(arena, Path *, scope->flow->block_count);
