@@ -26,11 +26,18 @@ static const char *with_wildcards_expanded(const char *previous, const char *wor
     return class_path ? arena_format(arena, "--class-path=%s", class_path_expand(arena, class_path)) : word;
 }
 
+// Left to itself, jshell runs snippets in a second VM that it steers as a debugger, which Carafe does not support.
+static bool needs_local_execution(const JdkTool *tool, char **arguments) {
+    while (*arguments && !text_after(*arguments, "--execution") && !text_after(*arguments, "-execution")) arguments++;
+    return strcmp(tool->name, "jshell") == 0 && !*arguments;
+}
+
 TextList tool_words(const JdkTool *tool, char **arguments) {
     TextList words = {0};
     add_vm_options(&words, tool, arguments);
     VECTOR_PUSH(arena, &words, "-m");
     VECTOR_PUSH(arena, &words, tool->main);
+    if (needs_local_execution(tool, arguments)) VECTOR_PUSH(arena, &words, "--execution=local");
     for (const char *previous = ""; *arguments; previous = *arguments++) {
         if (text_after(*arguments, "-J")) continue;
         VECTOR_PUSH(arena, &words,

@@ -7,7 +7,7 @@ import pytest
 from harness import JDK
 from jobs import Job, find_jobs
 
-WORKLOADS = find_jobs([str(Path(__file__).parent / "workloads")])
+WORKLOADS = find_jobs([str(Path(__file__).parent / name) for name in ["workloads", "programs/jna", "programs/sqlite"]])
 
 
 @pytest.mark.sanitized

@@ -96,6 +96,11 @@ def test_tool_acts_as_the_stock_one(warm_carafe, home, folder, command, env):
     assert (ours.returncode, ours.stdout, ours.stderr) == (stock.returncode, stock.stdout, stock.stderr)
 
 
+def test_jshell_works_without_a_debugger(warm_carafe, home, tmp_path):
+    command = [home / "bin/jshell", f"-J-Djava.util.prefs.userRoot={tmp_path}", "--no-startup", "-"]
+    assert succeed(command, env=warm_carafe.env, input="System.out.println(6 * 7)") == "42\n"
+
+
 def test_other_jdk_gets_a_home_that_survives_cleaning(carafe, home, folder, other_jdk):
     arguments = ["-cp", folder / "classes", "Where", folder / "classes"]
     output = carafe.run(*arguments, env={"JAVA_HOME": other_jdk}).stdout

@@ -1,0 +1,5 @@
+record Pot(int millilitres) {
+    int cups(int size) {
+        return millilitres / size;
+    }
+}
