@@ -30,7 +30,9 @@ static void watch_call(Thread *t, const MethodFrame *frame) {
         method != KNOWN_METHOD("jdk/internal/misc/VM", "getSavedProperty", "(Ljava/lang/String;)Ljava/lang/String;"))
         return;
     AUTO_FREE char *property = string_to_utf8(slot_ref(&frame->slots[method->argument_slots - 1]));
-    if (!is_accounted_for(property))
+    // Each job works out its own default locale.
+    bool is_locale = strcmp(running_initializer(t), "java/util/Locale") == 0 && text_starts_with(property, "user.");
+    if (!is_locale && !is_accounted_for(property))
         build_fail("boot heap: %s reads the property %s", running_initializer(t), property);
 }
 

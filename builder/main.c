@@ -8,6 +8,7 @@
 #include "builder/snapshot.h"
 #include "builder/sources.h"
 #include "jdk/boot.h"
+#include "layer/class_path_check.h"
 #include "layer/file.h"
 #include "layer/identity.h"
 #include "runtime/exception.h"
@@ -19,7 +20,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-#include "layer/class_path_check.h"
 
 static Arena arena;
 
@@ -99,6 +99,7 @@ static void build_application_layer(const Wire__BuildRequest *request) {
     Usage usage = hints_apply(t, &arena, request);
     AUTO_CLOSE int merged = create(request->merged_hints_path);
     if (!write_fully(merged, hints_encode(&arena, &usage))) build_fail("cannot write the hints: %s", strerror(errno));
+    layer_contents.is_first = !*request->previous_hints_path;
     layer_contents.is_whole = usage.is_whole;
     NameList names = usage.is_whole ? class_path_jar_classes(&arena) : (NameList){0};
     VECTOR_EACH (name, &names) add_whole_class(t, LOADER_APP, (*name)->text, &usage.methods);
@@ -123,7 +124,8 @@ int main(void) {
     Wire__BuildResult result = WIRE__BUILD_RESULT__INIT;
     result.outcome = WIRE__BUILD_RESULT__OUTCOME__BUILT;
     LayerSummary summary = request->app ? layer_summarize(request->app) : (LayerSummary){0};
-    if (!layer_file_write(create(request->layer_path), &summary)) build_fail("cannot write the layer: %s", strerror(errno));
+    if (!layer_file_write(create(request->layer_path), &summary))
+        build_fail("cannot write the layer: %s", strerror(errno));
     build_describe(&arena, &result);
     _exit(message_write(STDOUT_FILENO, &result.base) ? 0 : 1);
 }

@@ -7,6 +7,7 @@
 #include "runtime/class_table.h"
 #include "runtime/exception.h"
 #include "runtime/loading.h"
+#include <string.h>
 
 static Arena state = {.source = 1 + SECTION_STATE};
 static Arena scratch;
@@ -19,7 +20,8 @@ void sources_refuse(const Symbol *name, const char *reason) {
 
 static ClaimGroup *group_named(const Symbol *name, const ClaimGroup *model) {
     ClaimGroup *group = table_get(&groups, name);
-    if (!group) table_put(&groups, &scratch, name, group = arena_copy(&state, model, sizeof(*model)));
+    if (!group)
+        table_put(&groups, &scratch, name, group = memcpy(guards_allocate(sizeof(*model)), model, sizeof(*model)));
     return group;
 }
 

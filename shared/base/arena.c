@@ -55,6 +55,11 @@ void *arena_allocate(Arena *arena, size_t size) {
     return arena->source ? allocate_in_section(arena, size) : memset(bump(arena, align_up(size, 8)), 0, size);
 }
 
+void *guards_allocate(size_t size) {
+    static Arena arena = {.source = 1 + SECTION_GUARDS};
+    return arena_allocate(&arena, align_up(size, 8));
+}
+
 void *arena_copy(Arena *arena, const void *data, size_t size) {
     void *copy = arena_allocate(arena, size);
     return size ? memcpy(copy, data, size) : copy;

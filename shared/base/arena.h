@@ -25,6 +25,9 @@ char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 #define ARENA_NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))
 
+// Zeroed bytes in SECTION_GUARDS, aligned to 8 and never freed: for the few larger things that most jobs write.
+void *guards_allocate(size_t size) __attribute__((returns_nonnull));
+
 // Frees everything that is not in a layer, and leaves the arena empty and usable.
 void arena_free(Arena *arena);
 

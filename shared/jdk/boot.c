@@ -71,7 +71,7 @@ static bool start_library_services(Thread *t) {
 // Properties, the standard streams and signal handlers.
 static bool start_system(Thread *t) {
     call_static(t, KNOWN_METHOD("java/lang/System", "initPhase1", "()V"));
-    return !t->exception;
+    return !t->exception && boot_heap_set_locale(t);
 }
 
 // Prints its own failures, on standard output; with a stack trace under -verbose:class.
@@ -94,7 +94,7 @@ static void report_failure(Thread *t) {
 }
 
 bool vm_boot(Thread *t) {
-    boot_heap_personalize();
+    boot_heap_set_salt();
     bool started = start_core_classes(t) && start_main_thread(t) && start_library_services(t) && start_system(t) &&
                    start_modules(t) && start_class_loader(t);
     if (t->exception) report_failure(t);

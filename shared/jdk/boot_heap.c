@@ -16,13 +16,21 @@ bool boot_heap_assumes_absent(const char *property) {
 static Value static_value(const Field *field) { return field_load(class_mirror(field->holder), field); }
 
 // The salt decides in which order Set.of and Map.of iterate, and nothing about where their elements lie.
-void boot_heap_personalize(void) {
+void boot_heap_set_salt(void) {
     const Field *salt = KNOWN_FIELD("java/util/ImmutableCollections", "SALT32L");
     if (!class_is_initialized(salt->holder)) return;
     int64_t bits = (int64_t)((uint64_t)monotonic_nanos() * 0x9E3779B97F4A7C15 >> 32);
     field_store(class_mirror(salt->holder), salt, (Value){.j = bits});
     field_store(class_mirror(salt->holder), KNOWN_FIELD("java/util/ImmutableCollections", "REVERSE"),
                 (Value){.i = (bits & 1) == 0});
+}
+
+bool boot_heap_set_locale(Thread *t) {
+    if (!heap_pinned_space().length) return true;
+    const Field *locale = KNOWN_FIELD("java/util/Locale", "defaultLocale");
+    Value value = call_static(t, KNOWN_METHOD("java/util/Locale", "initDefault", "()Ljava/util/Locale;"));
+    if (!t->exception) field_store(class_mirror(locale->holder), locale, value);
+    return !t->exception;
 }
 
 bool boot_heap_has_modules(void) {

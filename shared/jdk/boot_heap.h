@@ -6,8 +6,11 @@
 // Whether an initializer in the boot heap has read this property and found it absent.
 bool boot_heap_assumes_absent(const char *property);
 
-// Gives the fields that differ from job to job their values. Does nothing without a boot heap.
-void boot_heap_personalize(void);
+// These give the fields that differ from job to job their values: the first before any Java code runs, the second once
+// there are system properties (it may collect, and is false with an exception pending). Without a boot heap they do
+// nothing.
+void boot_heap_set_salt(void);
+MUST_CHECK bool boot_heap_set_locale(Thread *t);
 
 // Whether the mapped layer holds the module graph and the built-in class loaders.
 bool boot_heap_has_modules(void);

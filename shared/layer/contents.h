@@ -24,15 +24,16 @@ typedef struct PathEntry {
 // The first goes the ordinary way and is claimed by its bytes, so that the loader makes their Package and
 // ProtectionDomain and opens the jar. That opens the group: the others are claimed by name.
 struct ClaimGroup {
-    PathEntry *entry;  // NULL for a module.
-    TextList directories;  // Those ahead of it in the class path, each with a final slash.
+    PathEntry *entry;          // NULL for a module.
+    TextList directories;      // Those ahead of it in the class path, each with a final slash.
     bool by_name;              // Whether it may open at all.
     Handle protection_domain;  // In a job, once it is open.
 };
 
 typedef struct LayerContents {
     VECTOR(PathEntry *) class_path;
-    bool is_whole;  // Made by `carafe warm`: it has every method of the jars, and no profile.
+    bool is_first;             // Made from the hints of first runs alone, which start in another way than later ones.
+    bool is_whole;             // Made by `carafe warm`: it has every method of the jars, and no profile.
     VECTOR(Narrow) preloaded;  // The state of each class that the boot loader has from the start.
     Table refused;  // The name of each class that hints named and the builder left out, to a Symbol that says why.
 } LayerContents;

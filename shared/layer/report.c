@@ -72,11 +72,12 @@ static bool is_worth_a_build(const Survey *survey) {
     if (layer_status.application != WIRE__LAYER_USE__USED) return true;
     if (layer_status.distrusted || layer_status.touched_input || survey->new_classes) return true;
     return options.execution == EXECUTE_MIXED &&
-           (survey->new_methods >= METHODS_WORTH_A_BUILD || survey->has_hot_method);
+           (survey->new_methods >= (layer_contents.is_first ? 1 : METHODS_WORTH_A_BUILD) || survey->has_hot_method);
 }
 
 void report_describe_job(Arena *arena, Wire__Report *report) {
-    Survey survey = {.arena = arena, .usage = {.mispredicted = layer_status.mispredicted, .lender = layer_status.lender}};
+    Survey survey = {.arena = arena,
+                     .usage = {.mispredicted = layer_status.mispredicted, .lender = layer_status.lender}};
     for (Loader *loader = loaders_first(); loader; loader = loader->next) {
         for (Class *klass = LOAD_ACQUIRE(&loader->defined); klass && !address_is_layered(klass);
              klass = klass->next_in_loader)

@@ -30,9 +30,6 @@ void method_set_descriptor(Method *method, const Symbol *descriptor) {
     method->return_type = type_of_descriptor(type + 1);
 }
 
-// All that it holds is of one size, and therefore aligned.
-static Arena native_bindings = {.source = 1 + SECTION_GUARDS};
-
 static Method *make_methods(Loader *loader, const ClassFile *file) {
     Method *methods = ARENA_ARRAY(&loader->state, Method, file->method_count);
     for (uint32_t i = 0; i < file->method_count; i++) {
@@ -43,7 +40,7 @@ static Method *make_methods(Loader *loader, const ClassFile *file) {
         method->info = info;
         method->dispatch_index = NO_DISPATCH_INDEX;
         method->access = info->access;
-        if (info->access & ACC_NATIVE) method->native = ARENA_NEW(&native_bindings, NativeBinding);
+        if (info->access & ACC_NATIVE) method->native = guards_allocate(sizeof(NativeBinding));
         method_set_descriptor(method, info->descriptor);
     }
     return methods;

@@ -17,7 +17,7 @@ static Lock lock = LOCK_INITIALIZER;
 
 static Loader *add_loader(LoaderKind kind, Ref object) {
     Arena state = ARENA_IN(SECTION_STATE);
-    Loader *loader = ARENA_NEW(&state, Loader);
+    Loader *loader = kind == LOADER_CUSTOM ? ARENA_NEW(&state, Loader) : guards_allocate(sizeof(Loader));
     *loader = (Loader){.kind = kind,
                        .object = &loader->object_root,
                        .object_root = object,
