@@ -1,7 +1,9 @@
 #include "builder/class_path.h"
 
-#include "layer/manifest.h"
 #include "layer/contents.h"
+#include "layer/manifest.h"
+#include "method_area/loader.h"
+#include "runtime/resolve.h"
 #include "wire/message.h"
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -10,8 +12,6 @@
 #include <string.h>
 #include <unistd.h>
 #include <zip.h>
-#include "method_area/loader.h"
-#include "runtime/resolve.h"
 
 enum { ENTRY_SIZE_LIMIT = 16 << 20, FIRST_VERSIONED_RELEASE = 8, RELEASE = 17 };
 
@@ -96,7 +96,8 @@ static void read_index(Entry *entry, Bytes index) {
 }
 
 static void add_jar(PathEntry *record) {
-    Entry entry = {record->input.path, zip_open(record->input.path, ZIP_RDONLY, NULL), record, .directories = directories};
+    Entry entry = {record->input.path, zip_open(record->input.path, ZIP_RDONLY, NULL), record,
+                   .directories = directories};
     cut_short = !entry.jar || table_get(&indexed_jars, symbol_of(entry.path));
     if (cut_short) return;
     Bytes manifest = read_named_entry(entry.jar, MANIFEST_NAME, ZIP_FL_NOCASE);

@@ -9,7 +9,7 @@
 
 typedef struct FoundClass {
     Bytes bytes;
-    const Symbol *url;     // Of the entry that holds it.
+    const Symbol *url;  // Of the entry that holds it.
     PathEntry *entry;
     bool by_name;          // That entry is a plain jar: as long as it is unchanged, the name implies the bytes.
     TextList directories;  // Those that come before it, with a final slash; in the constant section.

@@ -95,7 +95,8 @@ void class_path_check(const Wire__App *application) {
 static Key module_options_key(const Wire__App *application) {
     const char *text = "";
     for (size_t i = 0; i < application->n_module_options; i++)
-        text = arena_format(&arena, "%s%zu:%s", text, strlen(application->module_options[i]), application->module_options[i]);
+        text = arena_format(&arena, "%s%zu:%s", text, strlen(application->module_options[i]),
+                            application->module_options[i]);
     return key_of(text, strlen(text));
 }
 

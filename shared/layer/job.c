@@ -2,6 +2,7 @@
 
 #include "compiler/compiler.h"
 #include "jdk/boot.h"
+#include "layer/class_path_check.h"
 #include "layer/contents.h"
 #include "layer/file.h"
 #include "layer/identity.h"
@@ -11,7 +12,6 @@
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
-#include "layer/class_path_check.h"
 
 LAYERED LayerContents layer_contents;
 LayerStatus layer_status;
@@ -35,7 +35,8 @@ static void map_layers(void) {
     LayerFile jdk = layer_file_open(report.jdk->key, NULL, &layer_status.jdk);
     if (jdk.fd < 0) return;
     LayerFile application = {.fd = -1};
-    if (layer_status.may_have_application) application = layer_file_open(report.app->key, &jdk, &layer_status.application);
+    if (layer_status.may_have_application)
+        application = layer_file_open(report.app->key, &jdk, &layer_status.application);
     if (layer_status.application == WIRE__LAYER_USE__ABSENT) application = lender_find(&jdk, report.app);
     if (!layer_file_map(&jdk, application.fd < 0 ? NULL : &application)) {
         layer_status.jdk = WIRE__LAYER_USE__UNUSABLE;

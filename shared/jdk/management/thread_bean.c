@@ -6,9 +6,9 @@
 #include "runtime/backtrace.h"
 #include "runtime/blocking.h"
 #include "runtime/call.h"
+#include "runtime/held_locks.h"
 #include "runtime/java_thread.h"
 #include "runtime/known.h"
-#include "runtime/held_locks.h"
 #include "runtime/safepoint.h"
 
 #include <time.h>
@@ -54,7 +54,8 @@ static Snapshot snapshot_of(Thread *t, Thread *peer, const Survey *survey) {
     Snapshot snapshot = {
         .thread = handle_new(t, peer->object),
         .lock = handle_new(t, lock.object),
-        .lock_owner = handle_new(t, lock.owner ? lock.owner->object : synchronizer_owner(lock.is_parked ? lock.object : 0)),
+        .lock_owner =
+            handle_new(t, lock.owner ? lock.owner->object : synchronizer_owner(lock.is_parked ? lock.object : 0)),
         .status = (int32_t)thread_status(peer) | (peer->suspended ? STATUS_SUSPENDED_FLAG : 0),
         .blocked = thread_delays_so_far(peer, &peer->blocked),
         .waited = thread_delays_so_far(peer, &peer->waited),
@@ -92,7 +93,8 @@ static Ref array_of_handles(Thread *t, Class *array_class, HandleRun run) {
 
 static Ref monitor_array_new(Thread *t, HeldMonitors monitors) {
     Ref array = array_new(t, KNOWN_CLASS("[Ljava/lang/Object;"), (int32_t)monitors.count);
-    for (uint32_t i = 0; array && i < monitors.count; i++) array_store_ref(array, (int32_t)i, *monitors.items[i].object);
+    for (uint32_t i = 0; array && i < monitors.count; i++)
+        array_store_ref(array, (int32_t)i, *monitors.items[i].object);
     return array;
 }
 
@@ -107,7 +109,8 @@ static Ref synchronizer_array_new(Thread *t, const Survey *survey, Ref owner) {
     Handle first = t->handle_top;
     for (int32_t i = 0; i < survey->synchronizers.count; i++)
         if (survey->synchronizer_owners[i] == owner) handle_new(t, survey->synchronizers.first[i]);
-    return array_of_handles(t, KNOWN_CLASS("[Ljava/lang/Object;"), (HandleRun){first, (int32_t)(t->handle_top - first)});
+    return array_of_handles(t, KNOWN_CLASS("[Ljava/lang/Object;"),
+                            (HandleRun){first, (int32_t)(t->handle_top - first)});
 }
 
 static int64_t millis_of(Delays delays) { return delays_are_timed ? delays.nanos / NANOS_PER_MILLI : -1; }
@@ -135,7 +138,8 @@ static jobjectArray describe_threads(Thread *t, Survey survey, jobjectArray info
     int32_t count = (int32_t)survey.snapshots.count;
     if (!infos) infos = jni_local(t, array_new(t, KNOWN_CLASS("[L" INFO_CLASS ";"), count));
     for (int32_t i = 0; infos && i < count; i++) {
-        const Snapshot *snapshot = &survey.snapshots.items[survey.ids ? i : count - 1 - i];  // The VM lists the newest first.
+        const Snapshot *snapshot =
+            &survey.snapshots.items[survey.ids ? i : count - 1 - i];  // The VM lists the newest first.
         Ref info = snapshot->thread ? thread_info_new(t, &survey, snapshot) : 0;
         if (t->exception) return NULL;
         array_store_ref(jni_ref(infos), i, info);
@@ -151,7 +155,8 @@ static jint get_thread_info(JNIEnv *env, jlongArray ids, jint max_depth, jobject
 static jobjectArray dump_threads(JNIEnv *env, jlongArray ids, jboolean monitors, jboolean synchronizers,
                                  jint max_depth) {
     VM_ENTRY(env);
-    Survey survey = {.ids = ids, .max_depth = (uint32_t)max_depth, .with_monitors = monitors, .with_synchronizers = synchronizers};
+    Survey survey = {
+        .ids = ids, .max_depth = (uint32_t)max_depth, .with_monitors = monitors, .with_synchronizers = synchronizers};
     return describe_threads(t, survey, NULL);
 }
 
