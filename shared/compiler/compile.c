@@ -12,6 +12,10 @@ enum { DECLINED = 1 << 0, LOOPS_DECLINED = 1 << 1 };
 // A method that has proved this many compilations wrong stays interpreted.
 enum { MOST_WRONG_GUESSES = 100 };
 
+static int64_t nanos_spent;
+
+int64_t compiler_nanos_spent(void) { return __atomic_load_n(&nanos_spent, __ATOMIC_RELAXED); }
+
 static uint8_t declined_bit(int32_t entry_bci) { return entry_bci == CODE_METHOD_ENTRY ? DECLINED : LOOPS_DECLINED; }
 
 bool compile_is_worth_asking(const Method *method, int32_t entry_bci) {
@@ -35,13 +39,15 @@ static const Code *generate_safely(Thread *t, Graph *graph) {
 static bool compile(Thread *t, Method *method, CodeUse use, int32_t entry_bci) {
     if (!method->info || !method->info->code) return decline(method, entry_bci, NULL);
     if (options.compile_only && !method_matches(method, options.compile_only)) return decline(method, entry_bci, NULL);
-    int64_t start = options.print_compilation ? monotonic_nanos() : 0;
+    int64_t start = monotonic_nanos();
     SCRATCH_ARENA(arena);
     Graph *graph = graph_build_optimized(t, &arena, method, use, entry_bci == CODE_METHOD_ENTRY ? NO_OSR : entry_bci);
     if (!graph) return decline(method, entry_bci, "its bytecode");
     const Code *code = generate_safely(t, graph);
     if (!code) return decline(method, entry_bci, "too large");
-    log_compiled(code, options.print_compilation ? monotonic_nanos() - start : 0);
+    int64_t nanos = monotonic_nanos() - start;
+    __atomic_fetch_add(&nanos_spent, nanos, __ATOMIC_RELAXED);
+    log_compiled(code, nanos);
     return code_install(code, graph->assumed_final.items, graph->assumed_final.count);
 }
 

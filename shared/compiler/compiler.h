@@ -52,3 +52,6 @@ void compiler_freeze(void);
 
 // In the handler of a memory fault: if it is in compiled code, makes that go on after the access, and returns true.
 bool compiler_skip_access(void *signal_context);
+
+// How long this process has spent on the compilations that succeeded.
+int64_t compiler_nanos_spent(void);

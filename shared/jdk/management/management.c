@@ -4,13 +4,12 @@
 #include "base/futex.h"
 #include "base/machine.h"
 #include "base/options.h"
+#include "compiler/compiler.h"
 #include "jdk/boot.h"
-#include "runtime/allocate.h"
 #include "runtime/blocking.h"
 #include "runtime/class_table.h"
 #include "runtime/exception.h"
 #include "runtime/java_thread.h"
-#include "runtime/known.h"
 #include "runtime/unloading.h"
 
 #include <pthread.h>
@@ -20,6 +19,7 @@ enum { INTERFACE_VERSION = 0x20030000 };
 
 // Bits of the set of optional features.
 enum {
+    SUPPORTS_COMPILATION_TIME = 1 << 1,
     SUPPORTS_DELAY_TIMES = 1 << 2,
     SUPPORTS_OWN_CPU_TIME = 1 << 3,
     SUPPORTS_OTHER_CPU_TIME = 1 << 4,
@@ -35,6 +35,7 @@ typedef enum ManagementAttribute {
     THREADS_PEAK = 5,
     THREADS_DAEMON = 6,
     START_MILLIS = 7,
+    COMPILATION_MILLIS = 8,
     COLLECTION_MILLIS = 9,
     COLLECTION_COUNT = 10,
     UPTIME_MILLIS = 11,
@@ -62,8 +63,8 @@ static jlong throw_unsupported(JNIEnv *env) {
 static jint get_version(UNUSED JNIEnv *env) { return INTERFACE_VERSION; }
 
 static jint get_optional_support(UNUSED JNIEnv *env, uint32_t *features) {
-    *features = SUPPORTS_DELAY_TIMES | SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHER_CPU_TIME | SUPPORTS_HELD_MONITORS |
-                SUPPORTS_HELD_SYNCHRONIZERS;
+    *features = SUPPORTS_COMPILATION_TIME | SUPPORTS_DELAY_TIMES | SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHER_CPU_TIME |
+                SUPPORTS_HELD_MONITORS | SUPPORTS_HELD_SYNCHRONIZERS;
     return 0;
 }
 
@@ -81,9 +82,10 @@ static jlong get_long_attribute(JNIEnv *env, jobject bean, ManagementAttribute a
     case THREADS_DAEMON: return java_threads_count().daemons;
     case START_MILLIS: return (wall_clock_nanos() - uptime_nanos()) / NANOS_PER_MILLI;
     case UPTIME_MILLIS: return uptime_nanos() / NANOS_PER_MILLI;
+    case COMPILATION_MILLIS: return compiler_nanos_spent() / NANOS_PER_MILLI;
     case COLLECTION_MILLIS: return management_collection_nanos(jni_ref(bean)) / NANOS_PER_MILLI;
     case COLLECTION_COUNT: return management_collection_count(jni_ref(bean));
-    case VM_OPTION_COUNT: return 0;
+    case VM_OPTION_COUNT: return management_option_count();
     case PROCESS_ID: return getpid();
     case PHYSICAL_MEMORY_BYTES: return (jlong)machine_memory_bytes();
     default: return UNKNOWN_FIGURE;
@@ -122,14 +124,6 @@ static jboolean reset_statistic(JNIEnv *env, jvalue subject, ManagementAttribute
     }
 }
 
-// HotSpot's flags do not exist here, which programs that ask for one are prepared to hear.
-static jint get_vm_options(UNUSED JNIEnv *env) { return 0; }
-
-static jobjectArray get_vm_option_names(JNIEnv *env) {
-    VM_ENTRY(env);
-    return jni_local(t, array_new(t, KNOWN_CLASS("[Ljava/lang/String;"), 0));
-}
-
 static void *table[MANAGEMENT_ENTRY_COUNT];
 
 static void fill_table(void) {
@@ -140,8 +134,7 @@ static void fill_table(void) {
     table[MANAGEMENT_BOOLEAN_ATTRIBUTE] = get_boolean_attribute;
     table[MANAGEMENT_SET_BOOLEAN_ATTRIBUTE] = set_boolean_attribute;
     table[MANAGEMENT_RESET_STATISTIC] = reset_statistic;
-    table[MANAGEMENT_VM_OPTIONS] = get_vm_options;
-    table[MANAGEMENT_VM_OPTION_NAMES] = get_vm_option_names;
+    management_add_option_functions(table);
     management_add_memory_functions(table);
     management_add_thread_functions(table);
 }

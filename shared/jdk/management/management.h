@@ -29,7 +29,10 @@ typedef enum ManagementEntry {
 } ManagementEntry;
 
 void management_add_memory_functions(void **table);
+void management_add_option_functions(void **table);
 void management_add_thread_functions(void **table);
+
+int32_t management_option_count(void);
 
 // How often and how long the collector that `bean` stands for has run.
 int64_t management_collection_count(Ref bean);
