@@ -4,6 +4,7 @@
 #include "builder/class_path.h"
 #include "builder/classes.h"
 #include "builder/failure.h"
+#include "builder/slots.h"
 #include "builder/snapshot.h"
 #include "compiler/install.h"
 #include "layer/contents.h"
@@ -121,6 +122,7 @@ void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
     collect_into_pinned_space(t);  // The mirrors of array classes that the compiler has made.
     settle_reserves(use);
     if (use == CODE_FOR_APPLICATION) keep_profiles(methods);
+    slots_seal();
     forget_this_process();
     compiler_freeze();
     strings_freeze();
@@ -128,7 +130,8 @@ void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
 }
 
 static Wire__CachedClass *describe_class(Arena *arena, const Class *klass, uint64_t *code_bytes) {
-    static char *const loaders[] = {[LOADER_BOOT] = "boot", [LOADER_PLATFORM] = "platform", [LOADER_APP] = "app"};
+    static char *const loaders[] = {
+        [LOADER_BOOT] = "boot", [LOADER_PLATFORM] = "platform", [LOADER_APP] = "app", [LOADER_CUSTOM] = "custom"};
     Wire__CachedClass *row = ARENA_NEW(arena, Wire__CachedClass);
     wire__cached_class__init(row);
     row->name = (char *)class_external_name(arena, klass);

@@ -1,19 +1,15 @@
 #include "builder/class_path.h"
 
+#include "builder/archive.h"
 #include "layer/contents.h"
 #include "layer/manifest.h"
 #include "method_area/loader.h"
 #include "runtime/resolve.h"
-#include "wire/message.h"
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <zip.h>
-
-enum { ENTRY_SIZE_LIMIT = 16 << 20, FIRST_VERSIONED_RELEASE = 8, RELEASE = 17 };
 
 typedef struct Entry {
     const char *path;  // A directory's ends in a slash.
@@ -47,18 +43,6 @@ static const Input *add_input(const Entry *directory, const char *path) {
     return input;
 }
 
-// `data` is NULL if the entry is too large or damaged.
-static Bytes read_entry(Arena *arena, zip_t *jar, zip_int64_t index) {
-    zip_stat_t entry;
-    if (zip_stat_index(jar, (zip_uint64_t)index, 0, &entry) != 0 || entry.size > ENTRY_SIZE_LIMIT) return (Bytes){0};
-    zip_file_t *file = zip_fopen_index(jar, (zip_uint64_t)index, 0);
-    if (!file) return (Bytes){0};
-    uint8_t *data = arena_allocate(arena, entry.size + 1);
-    bool whole = zip_fread(file, data, entry.size + 1) == (zip_int64_t)entry.size;
-    zip_fclose(file);
-    return whole ? (Bytes){data, entry.size} : (Bytes){0};
-}
-
 // Signers belong to each entry, and of two entries with one name libzip and the JDK choose differently.
 static bool is_plain(zip_t *jar) {
     for (zip_int64_t i = 0; i < zip_get_num_entries(jar, 0); i++) {
@@ -82,7 +66,7 @@ static void follow_class_path(const char *jar, Bytes manifest) {
 // Empty if the jar has no such entry.
 static Bytes read_named_entry(zip_t *jar, const char *name, zip_flags_t flags) {
     zip_int64_t index = zip_name_locate(jar, name, flags);
-    return index < 0 ? (Bytes){(const uint8_t *)"", 0} : read_entry(&scratch, jar, index);
+    return index < 0 ? (Bytes){(const uint8_t *)"", 0} : archive_read_entry(&scratch, jar, index, 0);
 }
 
 static void read_index(Entry *entry, Bytes index) {
@@ -140,7 +124,7 @@ static bool find_in_jar(Arena *arena, const Entry *entry, const char *file, Byte
     for (int release = RELEASE; entry->multi_release && index < 0 && release >= FIRST_VERSIONED_RELEASE; release--)
         index = zip_name_locate(entry->jar, arena_format(arena, "META-INF/versions/%d/%s", release, file), 0);
     if (index < 0) index = zip_name_locate(entry->jar, file, 0);
-    if (index >= 0) *bytes = read_entry(arena, entry->jar, index);
+    if (index >= 0) *bytes = archive_read_entry(arena, entry->jar, index, 0);
     const char *slash = strrchr(file, '/');
     const Symbol *package = symbol_find(file, slash ? (size_t)(slash - file) : strlen(file));
     return index >= 0 || (package && table_get(&entry->indexed, package));
@@ -155,12 +139,7 @@ static bool find_in_directory(Arena *arena, const Entry *entry, const char *file
         if (access(path, F_OK) != 0) return add_input(entry, path)->kind != INPUT_ABSENT;
     }
     const Input *input = add_input(entry, path);
-    size_t size = input->stamp.size;
-    if (input->kind == INPUT_FILE && size <= ENTRY_SIZE_LIMIT) {
-        AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
-        uint8_t *data = arena_allocate(arena, size);
-        if (read(fd, data, size) == (ssize_t)size) *bytes = (Bytes){data, size};
-    }
+    if (input->kind == INPUT_FILE) *bytes = class_file_read(arena, path);
     return input->kind != INPUT_ABSENT;
 }
 

@@ -1,5 +1,6 @@
 #include "builder/hint_reader.h"
 
+#include "builder/slots.h"
 #include "builder/sources.h"
 #include "classfile/bytecode.h"
 #include "method_area/call_site.h"
@@ -19,11 +20,6 @@ typedef struct Reader {
     ClassList numbered;  // Those of the hints in hand, NULL where missing.
 } Reader;
 
-static const Symbol *symbol_of_binary(ProtobufCBinaryData text) {
-    bool is_valid = text.len > 0 && text.len < PATH_MAX && !memchr(text.data, '\0', text.len);
-    return is_valid ? symbol_intern((const char *)text.data, text.len) : NULL;
-}
-
 static bool is_first_sight(Reader *reader, const void *thing) {
     if (table_get(&reader->seen, thing)) return false;
     table_put(&reader->seen, reader->arena, thing, thing);
@@ -34,12 +30,16 @@ static Class *class_numbered(const Reader *reader, uint32_t number) {
     return number >= 1 && number <= reader->numbered.count ? reader->numbered.items[number - 1] : NULL;
 }
 
-// Only a method that has verified bytecode.
-static Method *method_named(const Reader *reader, const Wire__MethodName *hint) {
+static Method *any_method_named(const Reader *reader, const Wire__MethodName *hint) {
     Class *holder = hint ? class_numbered(reader, hint->holder) : NULL;
     if (!holder || !holder->file || class_state(holder) < CLASS_LINKED) return NULL;
-    const Symbol *name = symbol_of_binary(hint->name), *descriptor = symbol_of_binary(hint->descriptor_text);
-    Method *method = name && descriptor ? class_declared_method(holder, name, descriptor) : NULL;
+    const Symbol *name = hint_symbol(hint->name), *descriptor = hint_symbol(hint->descriptor_text);
+    return name && descriptor ? class_declared_method(holder, name, descriptor) : NULL;
+}
+
+// Only a method that has verified bytecode.
+static Method *method_named(const Reader *reader, const Wire__MethodName *hint) {
+    Method *method = any_method_named(reader, hint);
     return method && method->info->code ? method : NULL;
 }
 
@@ -56,10 +56,11 @@ static Class *generated_class(const Reader *reader, const Wire__ClassHint *hint)
     return site->target || call_site_link_directly(reader->t, method, site) ? site->target->holder : NULL;
 }
 
-static void add_class(Reader *reader, const Wire__ClassHint *hint) {
-    const Symbol *name = symbol_of_binary(hint->name);
+static void add_class(Reader *reader, const Wire__Hints *hints, const Wire__ClassHint *hint) {
+    const Symbol *name = hint_symbol(hint->name);
     Class *klass = hint->site_method ? generated_class(reader, hint) : NULL;
-    if (name && hint->loader < LOADER_CUSTOM) klass = sources_load(reader->t, loader_builtin(hint->loader), name);
+    Loader *loader = name ? slots_loader_numbered(hints, hint->loader) : NULL;
+    if (loader) klass = sources_load(reader->t, loader, name);
     if (klass && !class_link(reader->t, klass)) exception_take(reader->t);
     if (klass && is_first_sight(reader, klass)) VECTOR_PUSH(reader->arena, &reader->usage.classes, klass);
     VECTOR_PUSH(reader->arena, &reader->numbered, klass);
@@ -86,9 +87,16 @@ static void add_method(Reader *reader, Wire__MethodHint *hint) {
     profile_add(method, method->profile, hint->cells);
 }
 
+static void add_overridden(Reader *reader, const Wire__MethodName *hint) {
+    Method *method = any_method_named(reader, hint);
+    if (!method || !is_first_sight(reader, &method->overridden)) return;
+    VECTOR_PUSH(reader->arena, &reader->usage.overridden, method);
+    method_mark_overridden(reader->t, method);
+}
+
 static void add_mispredictions(Reader *reader, const Wire__Hints *hints) {
     for (size_t i = 0; i < hints->n_mispredicted; i++) {
-        const Symbol *name = symbol_of_binary(hints->mispredicted[i]);
+        const Symbol *name = hint_symbol(hints->mispredicted[i]);
         if (!name || !is_first_sight(reader, name)) continue;
         VECTOR_PUSH(reader->arena, &reader->usage.mispredicted, name);
         sources_refuse(name, "the program defines it with other bytes than the class path holds");
@@ -104,8 +112,14 @@ static Wire__Hints *read_hints(Arena *arena, HintsList *all, const char *path) {
     return hints;
 }
 
-// A job has run much of its lender's code without a word, so the lender's hints count as its own. They lie beside the
-// layers.
+static void make_last_first(HintsList *all) {
+    Wire__Hints *last = all->items[all->count - 1];
+    memmove((void *)(all->items + 1), (const void *)all->items, (all->count - 1) * sizeof(Wire__Hints *));
+    all->items[0] = last;
+}
+
+// Oldest first. A job has run much of its lender's code without a word, so the lender's hints count as its own. They
+// lie beside the layers.
 static HintsList read_all_hints(Reader *reader, const Wire__BuildRequest *request) {
     HintsList all = {0};
     const char *layer = request->layer_path;
@@ -118,6 +132,7 @@ static HintsList read_all_hints(Reader *reader, const Wire__BuildRequest *reques
         int folder_length = (int)(basename(layer) - layer);
         has_inherited = read_hints(reader->arena, &all,
                                    arena_format(reader->arena, "%.*s%s.hints", folder_length, layer, hints->lender));
+        if (has_inherited) make_last_first(&all);
     }
     return all;
 }
@@ -126,10 +141,13 @@ Usage hints_apply(Thread *t, Arena *arena, const Wire__BuildRequest *request) {
     Reader reader = {.t = t, .arena = arena};
     HintsList all = read_all_hints(&reader, request);
     VECTOR_EACH (hints, &all) add_mispredictions(&reader, *hints);
+    for (uint32_t i = all.count; i-- > 0;) slots_note(all.items[i]);
+    slots_fill(t, arena, &reader.usage);
     VECTOR_EACH (hints, &all) {
         reader.numbered.count = 0;
-        for (size_t i = 0; i < (*hints)->n_classes; i++) add_class(&reader, (*hints)->classes[i]);
+        for (size_t i = 0; i < (*hints)->n_classes; i++) add_class(&reader, *hints, (*hints)->classes[i]);
         for (size_t i = 0; i < (*hints)->n_methods; i++) add_method(&reader, (*hints)->methods[i]);
+        for (size_t i = 0; i < (*hints)->n_overridden; i++) add_overridden(&reader, (*hints)->overridden[i]);
         wire__hints__free_unpacked(*hints, NULL);
     }
     return reader.usage;

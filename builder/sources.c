@@ -1,6 +1,7 @@
 #include "builder/sources.h"
 
 #include "builder/class_path.h"
+#include "builder/slots.h"
 #include "classfile/jimage.h"
 #include "layer/contents.h"
 #include "layer/layer.h"
@@ -64,6 +65,7 @@ static const Module *module_with_package_of(const Symbol *class_name) {
 // As BuiltinClassLoader does it: a package of a module belongs to that module alone, whichever loader has it.
 static Class *load(Thread *t, Loader *loader, const Symbol *name) {
     if (name->length >= PATH_MAX || !thread_poll(t)) return NULL;
+    if (loader->slot) return slots_load(t, loader, name);
     const Module *module = module_with_package_of(name);
     if (!module) return loader->kind == LOADER_APP ? define_from_class_path(t, loader, name) : NULL;
     if (module->loader == loader) return define_from_module(t, module, name);
@@ -76,7 +78,7 @@ void sources_start(void) { layer_builder_load = load; }
 Class *sources_load(Thread *t, Loader *loader, const Symbol *name) {
     Class *klass = class_try_load(t, loader, name);
     bool is_faulty = exception_take(t);
-    if (!klass)
+    if (!klass && !loader->slot)
         sources_refuse(name, is_faulty ? "it or a supertype cannot be cached"
                                        : "it is not in a plain jar or directory of the class path");
     return klass;

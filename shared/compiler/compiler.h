@@ -47,6 +47,10 @@ MUST_CHECK bool compiler_compile(Thread *t, Method *method, CodeUse use);
 // Takes all code for which `is_stale` holds out of use, in every thread's frames too. May collect.
 void compiler_invalidate(Thread *t, bool (*is_stale)(const Code *code));
 
+// Calls `visit` for each method that shared code took for final until a class of this process overrode it.
+// For a running thread.
+void compiler_visit_overridden(void (*visit)(Method *method, void *context), void *context);
+
 // For the builder, after its last compilation: makes what finds code by address read-only.
 void compiler_freeze(void);
 

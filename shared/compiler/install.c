@@ -11,7 +11,9 @@
 // Guards Method.code, .entry and .dependents, and the two below.
 static Lock lock = LOCK_INITIALIZER;
 static VECTOR(const Code *) loop_entries;
-static Arena loop_entries_arena;
+static Arena arena;
+
+static VECTOR(Method *) surprises;  // Changed only at a safepoint.
 
 // Linking sets `overridden` and then looks for dependents; this does the reverse, so one of the two sees the other.
 static bool add_dependency(const Code *code, Method *method) {
@@ -49,7 +51,7 @@ bool code_install(const Code *code, Method *const *assumed_final, uint32_t count
     if (code->entry_bci == CODE_METHOD_ENTRY) {
         set_code(code->method, code);
     } else {
-        VECTOR_PUSH(&loop_entries_arena, &loop_entries, code);
+        VECTOR_PUSH(&arena, &loop_entries, code);
     }
     return true;
 }
@@ -116,8 +118,15 @@ static bool is_among(const Code *code, const void *dependents) {
     return false;
 }
 
+static bool has_shared_dependent(const Method *method) {
+    const CodeDependent *dependent = method->dependents;
+    while (dependent && !address_is_layered(dependent)) dependent = dependent->next;
+    return dependent != NULL;
+}
+
 static void invalidate_dependents(UNUSED Thread *t, void *context) {
     Method *method = context;
+    if (has_shared_dependent(method)) VECTOR_PUSH(&arena, &surprises, method);
     for (const CodeDependent *dependent = method->dependents; dependent; dependent = dependent->next)
         retire(dependent->code);
     mark_frames(is_among, method->dependents);
@@ -125,6 +134,10 @@ static void invalidate_dependents(UNUSED Thread *t, void *context) {
 }
 
 void compiler_method_overridden(Thread *t, Method *method) { safepoint_run(t, invalidate_dependents, method); }
+
+void compiler_visit_overridden(void (*visit)(Method *method, void *context), void *context) {
+    VECTOR_EACH (method, &surprises) visit(*method, context);
+}
 
 typedef struct CodeFilter {
     bool (*is_stale)(const Code *code);
@@ -144,3 +157,13 @@ static void invalidate_filtered(UNUSED Thread *t, void *filter) {
 void compiler_invalidate(Thread *t, bool (*is_stale)(const Code *code)) {
     safepoint_run(t, invalidate_filtered, &(CodeFilter){is_stale});
 }
+
+static bool holds_mispredicted_code(const Code *code) {
+    if (!address_is_layered(code)) return false;
+    for (const Narrow *method = code->inlined; *method; method++) {
+        if (((const Method *)widen(*method))->holder->mispredicted) return true;
+    }
+    return false;
+}
+
+void compiler_drop_mispredicted(Thread *t) { compiler_invalidate(t, holds_mispredicted_code); }

@@ -7,6 +7,7 @@
 #include "runtime/exception.h"
 #include "runtime/loading.h"
 #include "runtime/monitor.h"
+#include "runtime/prediction.h"
 #include "runtime/reflection.h"
 #include <math.h>
 #include <string.h>
@@ -42,14 +43,6 @@ static Ref new_multi_array(Thread *t, Class *klass, Ref length_array) {
     uint32_t dimensions = (uint32_t)array_length(length_array);
     memcpy(lengths, ARRAY_DATA(int32_t, length_array), dimensions * sizeof(int32_t));
     return array_new_multi(t, klass, lengths, dimensions);
-}
-
-// Returns the target, ready to be called.
-static Method *link_call_site(Thread *t, Method *caller, CallSite *site) {
-    while (!LOAD_ACQUIRE(&site->target)) {
-        if (!call_site_link(t, caller, site)) return NULL;
-    }
-    return class_initialize(t, site->target->holder) ? site->target : NULL;
 }
 
 static int32_t is_assignable(const Class *to, const Class *from) { return class_is_subtype(from, to); }

@@ -26,11 +26,9 @@ static inline bool call_and_push(Thread *t, MethodFrame *frame, Method *target, 
 static __attribute__((noinline)) bool invoke_call_site(Thread *t, MethodFrame *frame) {
     Method *caller = frame->method;
     CallSite *site = method_call_site(caller, (uint32_t)(frame->pc - caller->info->code));
-    Method *target = NULL;
-    while (!(target = LOAD_ACQUIRE(&site->target))) {
-        if (!call_site_link(t, caller, site)) return false;
-    }
-    if (!class_initialize(t, target->holder)) return false;
+    Method *target = LOAD_ACQUIRE(&site->target);
+    if (!target || !class_is_initialized(target->holder)) target = call_site_ready_target(t, caller, site);
+    if (!target) return false;
     if (*frame->pc != OP_invokedynamic) {
         const Slot *receiver = frame->top - target->argument_slots + (site->appendix ? 1 : 0);
         if (!slot_ref(receiver)) {

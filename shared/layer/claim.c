@@ -2,6 +2,7 @@
 #include "base/lock.h"
 #include "layer/contents.h"
 #include "layer/layer.h"
+#include "layer/slots.h"
 #include "runtime/class_mirror.h"
 #include "runtime/class_table.h"
 #include "runtime/loading.h"
@@ -49,13 +50,18 @@ static void drop_entry_of(Thread *t, const Class *klass) {
     layer_distrust(t);
 }
 
-// A layer's resolutions were made without a security manager, which by default keeps the class path out of sun.*.
-static void heed_security_manager(Thread *t, const Class *klass) {
-    if (LIKELY(!security_manager_is_set()) || !class_path_entry(klass) || class_is_stale(klass)) return;
+bool security_manager_may_object(const Class *klass) {
+    if (LIKELY(!security_manager_is_set())) return false;
     for (uint32_t i = 1; i < klass->file->constant_count; i++) {
-        const Class *named = klass->file->tags[i] == CONSTANT_CLASS ? resolved_entry(klass, i) : NULL;
-        if (named && text_starts_with(class_element(named)->name->text, "sun/")) drop_entry_of(t, klass);
+        const char *name = klass->file->tags[i] == CONSTANT_CLASS ? constant_symbol(klass->file, i)->text : "";
+        if (text_starts_with(*name == '[' ? name + strspn(name, "[") + 1 : name, "sun/")) return true;
     }
+    return false;
+}
+
+static void heed_security_manager(Thread *t, const Class *klass) {
+    if (security_manager_may_object(klass) && class_path_entry(klass) && !class_is_stale(klass))
+        drop_entry_of(t, klass);
 }
 
 static bool group_is_open(const ClaimGroup *group) {
@@ -63,8 +69,9 @@ static bool group_is_open(const ClaimGroup *group) {
 }
 
 Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name) {
-    if (loader->kind == LOADER_BOOT || loader->kind == LOADER_CUSTOM) return NULL;
+    if (loader->kind == LOADER_BOOT) return NULL;
     if (layer_builder_load) return layer_builder_load(t, loader, name);
+    if (loader->kind == LOADER_CUSTOM) return NULL;
     Class *klass = table_get(&loader->classes, name);
     if (!klass || !klass->claim_group) return NULL;
     heed_security_manager(t, klass);
@@ -115,6 +122,7 @@ Class *layer_define_class(Thread *t, Class *cached, const ClassDefinition *defin
 
 // If a supertype is not the predicted one, the layer is distrusted by then and has unlinked the class's call site.
 bool layer_claim_generated(Thread *t, Class *cached) {
+    if (cached->loader->slot) return slot_claim_generated(t, cached);
     if (!class_demand(t, cached->generated_for) || load_supertypes(t, cached) == LOADING_FAILED) return false;
     class_table_publish_cached(cached, mirror_protection_domain(cached->generated_for));
     return true;

@@ -36,6 +36,7 @@ typedef struct LayerContents {
     bool is_whole;             // Made by `carafe warm`: it has every method of the jars, and no profile.
     VECTOR(Narrow) preloaded;  // The state of each class that the boot loader has from the start.
     Table refused;  // The name of each class that hints named and the builder left out, to a Symbol that says why.
+    VECTOR(Loader *) slots;
 } LayerContents;
 
 extern LayerContents layer_contents;  // LAYERED
@@ -64,6 +65,10 @@ static inline bool class_is_stale(const Class *klass) {
     const PathEntry *entry = class_path_entry(klass);
     return entry && entry->is_stale;
 }
+
+// A layer's resolutions were made without a security manager, which by default keeps applications out of sun.*.
+// Whether there is one, and `klass` names such a class.
+bool security_manager_may_object(const Class *klass);
 
 // Stops trusting the class path. Drops the machine code and resolutions of the entries that are marked stale, and of
 // those that need them. May collect.

@@ -2,7 +2,7 @@
 #include "compiler/compiler.h"
 #include "layer/contents.h"
 #include "method_area/call_site.h"
-#include "method_area/loader.h"
+#include "method_area/loader_slot.h"
 #include "runtime/resolve.h"
 
 static bool is_unclaimed(const Class *klass) { return klass && class_state(class_element(klass)) == CLASS_CACHED; }
@@ -28,9 +28,15 @@ static void unlink_call_sites(Class *klass) {
     }
 }
 
+// A slot's code trusts the declared types of the fields and methods that it uses.
+static void mark_slot_if_stale(LoaderSlot *slot) {
+    TABLE_EACH (entry, &slot->predictions) slot->is_stale |= class_is_stale(widen(entry->value));
+}
+
 static bool holds_stale_code(const Code *code) {
     for (const Narrow *method = code->inlined; *method; method++) {
-        if (class_is_stale(((const Method *)widen(*method))->holder)) return true;
+        const Class *holder = ((const Method *)widen(*method))->holder;
+        if (class_is_stale(holder) || (holder->loader->slot && holder->loader->slot->is_stale)) return true;
     }
     return false;
 }
@@ -68,6 +74,7 @@ static void distrust(Thread *t, UNUSED void *context) {
         forget_resolutions(klass);
         unlink_call_sites(klass);
     }
+    VECTOR_EACH (loader, &layer_contents.slots) mark_slot_if_stale((*loader)->slot);
     compiler_invalidate(t, holds_stale_code);
     VECTOR_EACH (entry, &layer_contents.class_path) (*entry)->is_dropped = (*entry)->is_stale;
 }

@@ -1,6 +1,8 @@
 #include "layer/hints.h"
 
+#include "base/options.h"
 #include "classfile/bytecode.h"
+#include "layer/source.h"
 #include "method_area/call_site.h"
 #include "method_area/loader.h"
 #include "proto/hints.pb-c.h"
@@ -10,7 +12,8 @@
 
 typedef struct Encoder {
     Arena *arena;
-    Table numbers;  // Class to its number.
+    Table numbers;  // From each class, custom loader and source to its number.
+    VECTOR(ProtobufCBinaryData) sources;
     VECTOR(Wire__ClassHint *) classes;
     VECTOR(Wire__MethodHint *) methods;
 } Encoder;
@@ -23,7 +26,15 @@ bool class_is_cacheable(const Class *klass) {
     klass = class_element(klass);
     if (klass->generated_for) klass = klass->generated_for;
     if (klass->kind == KIND_PRIMITIVE) return true;
-    return klass->loader->kind != LOADER_CUSTOM && !klass->hidden && source_is_file(klass->source);
+    if (klass->hidden) return false;
+    if (klass->loader->kind != LOADER_CUSTOM) return source_is_file(klass->source);
+    if (!klass->loader->identity.key || klass->package->module) return false;
+    return options.building_layer || address_is_layered(klass) || source_holds_class(klass->source, klass->name);
+}
+
+const Symbol *hint_symbol(ProtobufCBinaryData text) {
+    bool is_valid = text.len > 0 && text.len < PATH_MAX && !memchr(text.data, '\0', text.len);
+    return is_valid ? symbol_intern((const char *)text.data, text.len) : NULL;
 }
 
 uint32_t method_code_hash(const Method *method) {
@@ -79,17 +90,33 @@ static bool name_call_site(Encoder *encoder, const Class *generated, Wire__Class
     return false;
 }
 
+static uint32_t number_of_loader(const Encoder *encoder, const Loader *loader) {
+    return loader->kind == LOADER_CUSTOM ? narrow(table_get(&encoder->numbers, loader)) : loader->kind;
+}
+
+static void name_file(Encoder *encoder, const Class *klass, Wire__ClassHint *hint) {
+    if (!table_get(&encoder->numbers, klass->source)) {
+        VECTOR_PUSH(encoder->arena, &encoder->sources, binary_of(klass->source));
+        table_put(&encoder->numbers, encoder->arena, klass->source, widen(encoder->sources.count));
+    }
+    hint->source = narrow(table_get(&encoder->numbers, klass->source));
+    hint->content_hash = class_content_hash(klass->file->bytes);
+}
+
 // 0 for a class that hints cannot name.
 static uint32_t number_of(Encoder *encoder, const Class *klass) {
     uint32_t number = narrow(table_get(&encoder->numbers, klass));
     if (number || !class_is_cacheable(klass)) return number;
+    bool is_custom = klass->loader->kind == LOADER_CUSTOM;
+    if (is_custom && !number_of_loader(encoder, klass->loader)) return 0;
     Wire__ClassHint *hint = ARENA_NEW(encoder->arena, Wire__ClassHint);
     wire__class_hint__init(hint);
     if (klass->generated_for) {
         if (!name_call_site(encoder, klass, hint)) return 0;
     } else {
-        hint->loader = klass->loader->kind;
+        hint->loader = number_of_loader(encoder, klass->loader);
         hint->name = binary_of(klass->name);
+        if (is_custom && klass->file && klass->source) name_file(encoder, klass, hint);
     }
     VECTOR_PUSH(encoder->arena, &encoder->classes, hint);
     table_put(&encoder->numbers, encoder->arena, klass, widen(encoder->classes.count));
@@ -111,8 +138,25 @@ static void add_method(Encoder *encoder, const Method *method) {
     profile_map_classes(method, hint->cells, number_of_cell, encoder);
 }
 
+static Wire__LoaderHint *describe_loader(Encoder *encoder, const LoaderUsage *usage) {
+    Wire__LoaderHint *hint = ARENA_NEW(encoder->arena, Wire__LoaderHint);
+    wire__loader_hint__init(hint);
+    hint->type = usage->loader->identity.type;
+    hint->key = usage->loader->identity.key;
+    hint->ordinal = usage->loader->identity.ordinal;
+    hint->id = usage->loader->identity.id;
+    hint->initiated = ARENA_ARRAY(encoder->arena, uint32_t, usage->initiated.count);
+    VECTOR_EACH (klass, &usage->initiated) {
+        uint32_t number = number_of(encoder, *klass);
+        if (number) hint->initiated[hint->n_initiated++] = number;
+    }
+    return hint;
+}
+
 Bytes hints_encode(Arena *arena, const Usage *usage) {
     Encoder encoder = {.arena = arena};
+    for (uint32_t i = 0; i < usage->loaders.count; i++)
+        table_put(&encoder.numbers, arena, usage->loaders.items[i].loader, widen(LOADER_CUSTOM + i));
     VECTOR_EACH (klass, &usage->classes) number_of(&encoder, *klass);
     VECTOR_EACH (method, &usage->methods) add_method(&encoder, *method);
 
@@ -120,6 +164,12 @@ Bytes hints_encode(Arena *arena, const Usage *usage) {
     hints.present = true;
     hints.whole = usage->is_whole;
     hints.lender = (char *)usage->lender.text;
+    hints.loaders = ARENA_ARRAY(arena, Wire__LoaderHint *, usage->loaders.count);
+    VECTOR_EACH (loader, &usage->loaders) hints.loaders[hints.n_loaders++] = describe_loader(&encoder, loader);
+    hints.overridden = ARENA_ARRAY(arena, Wire__MethodName *, usage->overridden.count);
+    VECTOR_EACH (method, &usage->overridden) hints.overridden[hints.n_overridden++] = name_method(&encoder, *method);
+    hints.n_sources = encoder.sources.count;
+    hints.sources = encoder.sources.items;
     hints.n_classes = encoder.classes.count;
     hints.classes = encoder.classes.items;
     hints.n_methods = encoder.methods.count;

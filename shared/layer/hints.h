@@ -5,10 +5,16 @@
 #include "base/vector.h"
 #include "method_area/profile.h"
 #include "wire/cache.h"
+#include <protobuf-c/protobuf-c.h>
 
 typedef VECTOR(Class *) ClassList;
 typedef VECTOR(Method *) MethodList;
 typedef VECTOR(const Symbol *) NameList;
+
+typedef struct LoaderUsage {
+    Loader *loader;       // A custom one that has an identity.
+    ClassList initiated;  // What its names mean, its own classes included.
+} LoaderUsage;
 
 typedef struct Usage {
     ClassList classes;
@@ -16,16 +22,22 @@ typedef struct Usage {
     NameList mispredicted;
     bool is_whole;
     Key lender;
+    VECTOR(LoaderUsage) loaders;
+    MethodList overridden;
 } Usage;
 
 // Whether this Class.source is the JDK's image, a jar or a directory.
 bool source_is_file(const Symbol *source);
 
-// Whether a layer could hold `klass`: a built-in loader read it from a file, or the VM made it for such a class.
+// Whether a layer could hold `klass`: its loader read it from a file, or the VM made it for such a class.
+// For one thread at a time.
 bool class_is_cacheable(const Class *klass);
 
 // Leaves out what is not cacheable. The result is in `arena`.
 Bytes hints_encode(Arena *arena, const Usage *usage);
+
+// NULL for text that can be no name.
+const Symbol *hint_symbol(ProtobufCBinaryData text);
 
 uint32_t method_code_hash(const Method *method);
 

@@ -1,6 +1,6 @@
 #include "layer/manifest.h"
 
-#include <ctype.h>
+#include "layer/source.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,24 +49,10 @@ static void normalize(char *path) {
     }
 }
 
-static bool decode_escapes(char *url) {
-    char *out = url;
-    for (const char *in = url; *in; in++, out++) {
-        *out = *in;
-        if (*in != '%') continue;
-        if (!isxdigit((uint8_t)in[1]) || !isxdigit((uint8_t)in[2])) return false;
-        *out = (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16);
-        if (!*out) return false;
-        in += 2;
-    }
-    *out = '\0';
-    return true;
-}
-
 const char *jar_relative_path(Arena *arena, const char *jar, char *url) {
     if (strncmp(url, "file:/", strlen("file:/")) == 0) url += strlen("file:");
     if (strncmp(url, "///", 3) == 0) url += 2;
-    if (strpbrk(url, ":?#") || strncmp(url, "//", 2) == 0 || !decode_escapes(url)) return NULL;
+    if (strpbrk(url, ":?#") || strncmp(url, "//", 2) == 0 || !url_decode(url)) return NULL;
     const char *last = strrchr(url, '/') ? strrchr(url, '/') + 1 : url;
     const char *end = strcmp(last, ".") == 0 || strcmp(last, "..") == 0 ? "/" : "";
     int base_length = *url == '/' ? 0 : (int)(strrchr(jar, '/') + 1 - jar);

@@ -1,9 +1,13 @@
 #include "layer/report.h"
 
+#include "compiler/compiler.h"
 #include "layer/contents.h"
-#include "method_area/loader.h"
+#include "layer/source.h"
+#include "method_area/loader_slot.h"
 #include "runtime/class_table.h"
+#include "runtime/constraints.h"
 #include "wire/notify.h"
+#include <string.h>
 
 // A few cold methods in the interpreter cost a job microseconds, and rebuilding its layer costs seconds.
 enum { METHODS_WORTH_A_BUILD = 8, HEAT_WORTH_A_BUILD = 1000 };
@@ -16,27 +20,45 @@ typedef struct Survey {
     bool has_hot_method;
 } Survey;
 
-static const char *reason_for_miss(Arena *arena, const Class *klass) {
-    if (klass->loader->kind == LOADER_CUSTOM) return "its class loader is the application's own";
-    if (!class_is_cacheable(klass)) return "it is generated at run time";
+// Why the builder has left `klass` out, or NULL.
+static const Symbol *refusal_of(Arena *arena, const Class *klass) {
+    const Symbol *key = klass->name;
+    if (klass->loader->kind == LOADER_CUSTOM && layer_contents.refused.buckets) {
+        const char *text = class_refusal_key(arena, klass->name, class_content_hash(klass->file->bytes));
+        key = symbol_find(text, strlen(text));
+    }
+    return key ? table_get(&layer_contents.refused, key) : NULL;
+}
+
+// Such a class shares the parsed file of the cached one.
+static bool has_other_supertypes(const Class *klass) { return address_is_layered(klass->file); }
+
+static const char *reason_for_miss(Arena *arena, const Class *klass, bool is_cacheable) {
+    bool is_unknown_loader = klass->loader->kind == LOADER_CUSTOM && !klass->loader->identity.key;
+    if (is_unknown_loader && !layer_status.problem && source_holds_class(klass->source, klass->name))
+        return "its class loader is not one that the cache can tell apart";
+    if (!is_cacheable && !(is_unknown_loader && layer_status.problem)) return "it is generated at run time";
+    if (has_other_supertypes(klass)) return "one of its supertypes is not the cached one";
     if (layer_status.problem) return layer_status.problem;
     if (layer_status.application != WIRE__LAYER_USE__USED) return "the application has no layer yet";
     if (layer_status.changed_input) return arena_format(arena, "%s has changed", layer_status.changed_input);
-    const Symbol *refusal = table_get(&layer_contents.refused, klass->name);
+    const Symbol *refusal = refusal_of(arena, klass);
     return refusal ? refusal->text : "no earlier run used it";
 }
 
 static void note_class(Survey *survey, Class *klass) {
     if (class_is_array(klass) || !klass->file) return;
-    if (class_is_cacheable(klass)) {
+    bool is_cacheable = class_is_cacheable(klass);
+    if (is_cacheable) {
         VECTOR_PUSH(survey->arena, &survey->usage.classes, klass);
-        survey->new_classes += !klass->generated_for && !table_get(&layer_contents.refused, klass->name);
+        survey->new_classes +=
+            !klass->generated_for && !has_other_supertypes(klass) && !refusal_of(survey->arena, klass);
     }
     if (survey->misses.count == REPORT_MISS_LIMIT) return;
     Wire__Miss *miss = ARENA_NEW(survey->arena, Wire__Miss);
     wire__miss__init(miss);
     miss->class_name = (char *)class_external_name(survey->arena, klass);
-    miss->reason = (char *)reason_for_miss(survey->arena, klass);
+    miss->reason = (char *)reason_for_miss(survey->arena, klass, is_cacheable);
     VECTOR_PUSH(survey->arena, &survey->misses, miss);
 }
 
@@ -46,6 +68,50 @@ static void note_method(Method *method, void *context) {
     if (method->hinted || !address_is_layered(method) || !class_is_cacheable(method->holder)) return;
     survey->new_methods++;
     survey->has_hot_method |= method->heat >= HEAT_WORTH_A_BUILD || method->code;
+}
+
+// profiles_visit leaves out those that can be unloaded.
+static void note_private_methods(Survey *survey, Class *klass) {
+    for (Method *method = klass->methods; method < klass->methods + klass->method_count; method++) {
+        if (method->info->code && method->profile) note_method(method, survey);
+    }
+}
+
+static void note_overridden(Method *method, void *context) {
+    Survey *survey = context;
+    if (class_is_cacheable(method->holder)) VECTOR_PUSH(survey->arena, &survey->usage.overridden, method);
+}
+
+// Shared code needs no hint about a name in java/.
+static bool is_new_to_slot(const LoaderSlot *slot, const Class *klass) {
+    return table_get(&slot->predictions, klass->name) != klass && address_is_layered(klass) &&
+           !text_starts_with(klass->name->text, "java/") && class_is_cacheable(klass);
+}
+
+static void note_names(Survey *survey, Loader *loader) {
+    LoaderUsage usage = {.loader = loader};
+    LOCK_SCOPE(&class_table_lock);
+    TABLE_EACH (entry, &loader->classes) {
+        Class *klass = widen(entry->value);
+        VECTOR_PUSH(survey->arena, &usage.initiated, klass);
+        survey->new_classes += loader->slot && is_new_to_slot(loader->slot, klass);
+    }
+    VECTOR_PUSH(survey->arena, &survey->usage.loaders, usage);
+}
+
+// In the order of their definition, which is the best for the layer too.
+static void note_loader(Survey *survey, Loader *loader) {
+    ClassList defined = {0};
+    for (Class *klass = LOAD_ACQUIRE(&loader->defined); klass && !address_is_layered(klass);
+         klass = klass->next_in_loader)
+        VECTOR_PUSH(survey->arena, &defined, klass);
+    uint32_t listed = survey->usage.classes.count;
+    for (uint32_t i = defined.count; i-- > 0;) {
+        note_class(survey, defined.items[i]);
+        if (loader->kind == LOADER_CUSTOM && defined.items[i]->file) note_private_methods(survey, defined.items[i]);
+    }
+    if (loader->slot ? loader->slot->is_bound : loader->identity.key && survey->usage.classes.count > listed)
+        note_names(survey, loader);
 }
 
 // The boot loader's cached classes are there before anyone asks, so only those that are initialized count as used.
@@ -72,17 +138,15 @@ static bool is_worth_a_build(const Survey *survey) {
     if (layer_status.application != WIRE__LAYER_USE__USED) return true;
     if (layer_status.distrusted || layer_status.touched_input || survey->new_classes) return true;
     return options.execution == EXECUTE_MIXED &&
-           (survey->new_methods >= (layer_contents.is_first ? 1 : METHODS_WORTH_A_BUILD) || survey->has_hot_method);
+           (survey->usage.overridden.count ||
+            survey->new_methods >= (layer_contents.is_first ? 1 : METHODS_WORTH_A_BUILD) || survey->has_hot_method);
 }
 
 void report_describe_job(Arena *arena, Wire__Report *report) {
     Survey survey = {.arena = arena,
                      .usage = {.mispredicted = layer_status.mispredicted, .lender = layer_status.lender}};
-    for (Loader *loader = loaders_first(); loader; loader = loader->next) {
-        for (Class *klass = LOAD_ACQUIRE(&loader->defined); klass && !address_is_layered(klass);
-             klass = klass->next_in_loader)
-            note_class(&survey, klass);
-    }
+    for (Loader *loader = loaders_first(); loader; loader = loader->next) note_loader(&survey, loader);
+    compiler_visit_overridden(note_overridden, &survey);
     profiles_visit(note_method, &survey);
 
     ClassCounts counts = class_table_counts();

@@ -202,6 +202,11 @@ struct Class {
     const Narrow *all_interfaces;  // Direct and inherited, each once, without itself.
     uint32_t all_interface_count;
 
+    // Of a slot's class: what its loader was asked for, in order, to verify it or to link its call site; then 0.
+    // NULL if there is nothing. See runtime/prediction.h.
+    const Narrow *prerequisites;
+    bool mispredicted;
+
     uint32_t vtable_length;
     Narrow vtable[];  // Method pointers, for the methods that classes declare. Empty in an interface.
 };

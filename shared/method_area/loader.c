@@ -85,7 +85,9 @@ void loaders_free_dead(void) {
 
 void loader_visit_roots(Loader *loader, void (*visit)(Ref *place, void *context), void *context) {
     if (loader->object_root) visit(&loader->object_root, context);
-    for (RootBlock *block = loader->roots; block && !address_is_layered(block); block = block->older) {
+    bool visits_layered = loader->slot && loader->object_root;
+    for (RootBlock *block = loader->roots; block && (visits_layered || !address_is_layered(block));
+         block = block->older) {
         for (uint32_t i = 0; i < block->count; i++) {
             if (block->roots[i]) visit(&block->roots[i], context);
         }

@@ -8,6 +8,15 @@ typedef enum LoaderKind { LOADER_BOOT, LOADER_PLATFORM, LOADER_APP, LOADER_CUSTO
 
 typedef struct Module Module;
 typedef struct RootBlock RootBlock;
+typedef struct LoaderSlot LoaderSlot;
+
+// What tells a custom loader from the others in every run of a program. `key` is 0 for one that nothing does.
+typedef struct LoaderIdentity {
+    uint64_t type;     // A hash of the name of its class.
+    uint64_t key;      // Of that, and of the name and source of the first class that it defined.
+    uint32_t ordinal;  // Among those with the same key.
+    uint64_t id;       // Names it in hints. A slot keeps it when a loader with another key binds it.
+} LoaderIdentity;
 
 // A run-time package (JVMS 5.3). It can exist before its module does.
 struct Package {
@@ -44,7 +53,19 @@ struct Loader {
     Ref object_root;     // Where `object` points.
     Table dependencies;  // The set of loaders that it keeps alive.
     bool is_dead;        // While it is being unloaded.
+
+    // Until a custom loader is settled, by its first definition at the latest, a layer's slot may take its place.
+    bool is_settled;
+    Loader *successor;  // That slot, or NULL.
+    LoaderSlot *slot;   // If it is one itself; see method_area/loader_slot.h.
+    LoaderIdentity identity;
 };
+
+// For whoever has kept `loader` across a call of Java code: what its ClassLoader object stands for now.
+static inline Loader *loader_current(Loader *loader) {
+    Loader *successor = LOAD_ACQUIRE(&loader->successor);
+    return successor ? successor : loader;
+}
 
 static inline Module *package_module(const Package *package) {
     Module *named = LOAD_ACQUIRE(&package->module);
@@ -75,7 +96,7 @@ void loader_depend_on(Loader *loader, Loader *other);
 void loaders_free_dead(void);
 
 // Visits `object` and the other roots of `loader`. Those in a layer are skipped: they hold pinned objects, and nothing
-// but null may be stored in them.
+// but null may be stored in them. A bound slot's are the exception, since a job makes its mirrors.
 void loader_visit_roots(Loader *loader, void (*visit)(Ref *place, void *context), void *context);
 
 // Finds or adds a package. Any thread; never collects.

@@ -16,7 +16,8 @@ static COLD ProfileCell *make_profile(Method *method) {
     LOCK_SCOPE(&lock);
     if (method->profile) return method->profile;
     Loader *loader = method->holder->loader;
-    if (loader->kind != LOADER_CUSTOM) VECTOR_PUSH(&list_arena, &profiled_methods, narrow(method));
+    if (loader->kind != LOADER_CUSTOM || address_is_layered(method))
+        VECTOR_PUSH(&list_arena, &profiled_methods, narrow(method));
     STORE_RELEASE(&method->profile, ARENA_ARRAY(&loader->state, ProfileCell, profile_length(method)));
     return method->profile;
 }
@@ -28,7 +29,10 @@ ProfileCell *profile_of(Method *method) {
 
 void profiles_visit(void (*visit)(Method *method, void *context), void *context) {
     LOCK_SCOPE(&lock);
-    VECTOR_EACH (method, &profiled_methods) visit(widen(*method), context);
+    VECTOR_EACH (place, &profiled_methods) {
+        Method *method = widen(*place);
+        if (!method->holder->loader->is_dead) visit(method, context);
+    }
 }
 
 bool profile_has_classes(uint8_t opcode) {

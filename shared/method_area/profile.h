@@ -20,7 +20,7 @@ static inline uint32_t profile_length(const Method *method) { return method->inf
 // The method's profile, created empty if it has none. Any thread; never collects.
 ProfileCell *profile_of(Method *method);
 
-// Calls `visit` for each method of a built-in loader that has got its profile in this process, oldest first.
+// Calls `visit` for each method of a built-in loader or a layer that has got its profile in this process, oldest first.
 // Any thread; `visit` may not make profiles.
 void profiles_visit(void (*visit)(Method *method, void *context), void *context);
 

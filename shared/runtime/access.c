@@ -139,7 +139,8 @@ static bool extends_reflection_internals(const Class *klass, const Class *super)
     const Loader *loader = klass->loader;
     if (super->package->name != SYMBOL("jdk/internal/reflect") || super->loader->kind != LOADER_BOOT) return false;
     if (loader->kind == LOADER_BOOT || class_is_interface(super)) return false;
-    return object_class(*loader->object) != KNOWN_CLASS("jdk/internal/reflect/DelegatingClassLoader");
+    return !*loader->object ||
+           object_class(*loader->object) != KNOWN_CLASS("jdk/internal/reflect/DelegatingClassLoader");
 }
 
 static COLD void throw_inaccessible_supertype(Thread *t, const Class *klass, const Class *super) {

@@ -26,17 +26,33 @@ void mirror_bind(const Class *klass, Ref protection_domain) {
 
 Ref mirror_protection_domain(const Class *klass) { return FIELD(Ref, class_mirror(klass), layout.protection_domain); }
 
-bool mirror_create(Class *klass, Ref protection_domain, Ref class_data) {
-    if (!layout.klass) return true;
-    fields_move_statics(klass, layout.klass->instance_size);
+// 0 if the heap is full.
+static Ref mirror_new(const Class *klass) {
     Object *object = heap_allocate_tenured(klass->mirror_size);
-    if (!object) return false;
+    if (!object) return 0;
     object->klass = narrow(layout.klass);
     Ref mirror = object_ref(object);
     FIELD(Narrow, mirror, MIRROR_CLASS_OFFSET) = narrow(klass);
+    if (klass->component) update(mirror, layout.component, class_mirror(klass->component));
+    return mirror;
+}
+
+bool mirror_create(Class *klass, Ref protection_domain, Ref class_data) {
+    if (!layout.klass) return true;
+    fields_move_statics(klass, layout.klass->instance_size);
+    Ref mirror = mirror_new(klass);
+    if (!mirror) return false;
     klass->mirror = loader_root_new(klass->loader, mirror);
     update(mirror, layout.class_data, class_data);
-    if (klass->component) update(mirror, layout.component, class_mirror(klass->component));
+    mirror_bind(klass, protection_domain);
+    return true;
+}
+
+bool mirror_recreate(const Class *klass, Ref protection_domain) {
+    for (const Class *next = klass; next; next = next->array) {
+        *next->mirror = mirror_new(next);
+        if (!*next->mirror) return false;
+    }
     mirror_bind(klass, protection_domain);
     return true;
 }

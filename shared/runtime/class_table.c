@@ -1,9 +1,12 @@
 #include "runtime/class_table.h"
 
 #include "base/options.h"
+#include "method_area/loader_slot.h"
+#include "runtime/allocate.h"
 #include "runtime/class_mirror.h"
 #include "runtime/constraints.h"
 #include "runtime/exception.h"
+#include "runtime/known.h"
 #include "runtime/loading.h"
 #include "runtime/whereabouts.h"
 #include <stdio.h>
@@ -30,12 +33,19 @@ typedef struct Obstacle {
     const Class *promised;
 } Obstacle;
 
+static void record(Loader *loader, Class *klass) {
+    loader_depend_on(loader, klass->loader);
+    table_put(&loader->classes, &loader->state, klass->name, klass);
+    if (loader->slot) loader_slot_confirm(loader->slot, klass);
+}
+
 static Obstacle try_to_record(Loader *loader, Class *klass) {
     LOCK_SCOPE(&class_table_lock);
+    loader = loader_current(loader);
     Obstacle obstacle = {.recorded = class_find_loaded(loader, klass->name)};
     if (obstacle.recorded) return obstacle;
     obstacle.promised = constraints_bind(loader, klass);
-    if (!obstacle.promised) table_put(&loader->classes, &loader->state, klass->name, klass);
+    if (!obstacle.promised) record(loader, klass);
     return obstacle;
 }
 
@@ -55,20 +65,23 @@ static COLD void throw_obstacle(Thread *t, const Loader *loader, const Class *kl
                     loader_external_name(&scratch, other->loader), class_whereabouts_with_parent(&scratch, other));
 }
 
-Class *class_table_add_defined(Thread *t, Class *klass, bool may_race) {
+static Class *enter(Thread *t, Class *klass, bool may_race, uint32_t *count) {
     Obstacle obstacle = klass->hidden ? (Obstacle){0} : try_to_record(klass->loader, klass);
     if (obstacle.recorded && may_race) return obstacle.recorded;
     if (obstacle.recorded || obstacle.promised) {
         throw_obstacle(t, klass->loader, klass, obstacle);
         return NULL;
     }
-    loader_add_defined(klass);
-    note_visible(klass, &counts.defined);
+    if (!address_is_layered(klass)) loader_add_defined(klass);
+    note_visible(klass, count);
     return klass;
 }
 
+Class *class_table_add_defined(Thread *t, Class *klass, bool may_race) {
+    return enter(t, klass, may_race, &counts.defined);
+}
+
 bool class_table_add_initiated(Thread *t, Loader *loader, Class *klass) {
-    loader_depend_on(loader, klass->loader);
     Obstacle obstacle = try_to_record(loader, klass);
     if (obstacle.recorded ? obstacle.recorded == klass : !obstacle.promised) return true;
     throw_obstacle(t, loader, klass, obstacle);
@@ -83,6 +96,31 @@ void class_table_publish_cached(Class *klass, Ref protection_domain) {
     if (!klass->hidden) constraints_bind(klass->loader, klass);
     STORE_RELEASE(klass->state, klass->verified ? CLASS_LINKED : CLASS_LOADED);
     note_visible(klass, &counts.claimed);
+}
+
+void class_table_hand_over(Loader *loader, Loader *slot) {
+    LOCK_SCOPE(&class_table_lock);
+    *slot->object = *loader->object;
+    TABLE_EACH (entry, &loader->classes) record(slot, widen(entry->value));
+    STORE_RELEASE(&loader->successor, slot);
+    STORE_RELEASE(&FIELD(Narrow, *slot->object, KNOWN_OFFSET("java/lang/ClassLoader", "vmloader")), narrow(slot));
+}
+
+// False if the heap is full.
+static bool revive(Class *klass, Ref protection_domain) {
+    LOCK_SCOPE(&class_table_lock);
+    if (class_state(klass) != CLASS_CACHED) return true;
+    if (!mirror_recreate(klass, protection_domain)) return false;
+    STORE_RELEASE(klass->state, CLASS_LOADED);
+    return true;
+}
+
+bool class_table_add_from_slot(Thread *t, Class *klass, Ref protection_domain) {
+    if (!revive(klass, protection_domain)) {
+        throw_out_of_memory(t, "Java heap space");
+        return false;
+    }
+    return enter(t, klass, false, &counts.claimed) != NULL;
 }
 
 static bool is_preloaded(const Class *boot_class) { return boot_class->file && address_is_layered(boot_class); }

@@ -17,6 +17,12 @@ MUST_CHECK bool class_table_add_initiated(Thread *t, Loader *loader, Class *klas
 // if it is no longer cached. Never collects.
 void class_table_publish_cached(Class *klass, Ref protection_domain);
 
+// Lets `slot`, which is not in use, take the place of `loader`, which has defined nothing. Never collects.
+void class_table_hand_over(Loader *loader, Loader *slot);
+
+// class_table_add_defined for a class of a slot, whose supertypes the caller has loaded. Makes its mirror first.
+MUST_CHECK bool class_table_add_from_slot(Thread *t, Class *klass, Ref protection_domain);
+
 // For -verbose:class: prints the classes that the boot loader has from its layers.
 void class_table_print_preloaded(void);
 uint32_t class_table_count_preloaded(void);
@@ -27,7 +33,7 @@ void class_table_remove(Loader *loader, const Symbol *name);
 // Classes that this process has made visible, arrays aside.
 typedef struct ClassCounts {
     uint32_t defined;  // From bytes.
-    uint32_t claimed;  // By class_table_publish_cached.
+    uint32_t claimed;  // From a layer.
 } ClassCounts;
 
 ClassCounts class_table_counts(void);

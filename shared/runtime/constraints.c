@@ -1,5 +1,6 @@
 #include "runtime/constraints.h"
 
+#include "base/options.h"
 #include "base/vector.h"
 #include "runtime/loading.h"
 #include <string.h>
@@ -67,13 +68,19 @@ static bool impose(const Symbol *name, Loader *one, Loader *other) {
     return true;
 }
 
+// The next class from `type` on that loaders could disagree on, or NULL. Only built-in ones define those of java/.
+static const char *next_disputable(const char *type) {
+    while ((type = strchr(type, TYPE_REFERENCE)) && text_starts_with(type, "Ljava/")) type = descriptor_skip(type);
+    return type;
+}
+
+bool constraints_arise_from(const Symbol *descriptor) { return next_disputable(descriptor->text) != NULL; }
+
 const Symbol *constraints_impose(const Symbol *descriptor, Loader *one, Loader *other) {
     one = representative(one);
     other = representative(other);
-    if (one == other) return NULL;
-    for (const char *type = descriptor->text; (type = strchr(type, TYPE_REFERENCE)); type = descriptor_skip(type)) {
-        // Only built-in loaders can define these, so all loaders agree on them.
-        if (!strncmp(type, "Ljava/", strlen("Ljava/"))) continue;
+    if (one == other || options.building_layer) return NULL;
+    for (const char *type = descriptor->text; (type = next_disputable(type)); type = descriptor_skip(type)) {
         const Symbol *name = descriptor_class_name(type);
         if (!impose(name, one, other)) return name;
     }

@@ -19,3 +19,6 @@ const Class *constraints_bind(Loader *loader, Class *klass);
 
 // Drops the loaders that are being unloaded, and their classes. Inside a safepoint operation only.
 void constraints_forget_dead_loaders(void);
+
+// Whether `descriptor` names a class that constraints_impose would look at. The builder imposes nothing: each job does.
+bool constraints_arise_from(const Symbol *descriptor);

@@ -160,16 +160,40 @@ static Class *build_and_publish(Thread *t, const ClassDefinition *definition, co
     return class_table_add_defined(t, klass, definition->from_boot_path);
 }
 
+static bool has_supertypes(const Class *klass, const ClassParts *parts) {
+    for (uint32_t i = 0; i < klass->interface_count; i++) {
+        if (klass->interfaces[i] != parts->interfaces[i]) return false;
+    }
+    return klass->super == parts->super;
+}
+
+// With other supertypes than the builder gave it, only the parsed file is of use.
+static Class *define_from_slot(Thread *t, const ClassDefinition *definition, Class *cached) {
+    ClassParts parts = {.file = cached->file, .name = cached->name, .loader = cached->loader};
+    if (!load_supertypes(t, &parts)) return NULL;
+    if (!has_supertypes(cached, &parts)) return build_and_publish(t, definition, &parts);
+    if (cached->source != definition->source && class_state(cached) == CLASS_CACHED)
+        cached->source = definition->source;
+    return class_table_add_from_slot(t, cached, value_or_null(definition->protection_domain)) ? cached : NULL;
+}
+
 // Lets a layer serve the definition if it has a class of that name. Returns whether that has settled the matter.
-static bool offer_to_layer(Thread *t, const ClassDefinition *definition, const Symbol *name, Class **result) {
-    Class *cached = definition->hidden ? NULL : table_get(&definition->loader->classes, name);
+static bool offer_to_layer(Thread *t, ClassDefinition *definition, const Symbol *name, Class **result) {
+    if (definition->hidden) return false;
+    if (definition->loader->kind == LOADER_CUSTOM) {
+        Class *cached = layer_find_slot_class(definition, name);
+        if (cached) *result = define_from_slot(t, definition, cached);
+        return cached != NULL;
+    }
+    Class *cached = table_get(&definition->loader->classes, name);
     if (!cached || class_state(cached) != CLASS_CACHED) return false;
     Ref pending = t ? t->exception : 0;
     *result = layer_define_class(t, cached, definition);
     return *result || (t && t->exception != pending);
 }
 
-Class *class_define(Thread *t, const ClassDefinition *definition) {
+Class *class_define(Thread *t, const ClassDefinition *given) {
+    ClassDefinition copy = *given, *definition = &copy;  // A slot may take the place of its loader.
     Class *claimed = NULL;
     if (definition->name && offer_to_layer(t, definition, definition->name, &claimed)) return claimed;
     if (!check_room(t, definition)) return NULL;

@@ -170,6 +170,8 @@ static void call_site_settle(Thread *t, Loader *loader, CallSite *site, Ref memb
     }
 }
 
+void call_site_fail(Thread *t, Loader *loader, CallSite *site) { call_site_settle(t, loader, site, 0, 0); }
+
 static void link_through_library(Thread *t, Method *caller, CallSite *site) {
     const uint8_t *at = caller->info->code + site->bci;
     HANDLE_SCOPE(t);
@@ -183,8 +185,21 @@ static void link_through_library(Thread *t, Method *caller, CallSite *site) {
 bool call_site_link(Thread *t, Method *caller, CallSite *site) {
     if (!LOAD_ACQUIRE(&site->target) && !LOAD_ACQUIRE(&site->error)) {
         if (caller->info->code[site->bci] == OP_invokedynamic && call_site_link_directly(t, caller, site)) return true;
-        link_through_library(t, caller, site);
+        if (t->exception) {
+            call_site_fail(t, caller->holder->loader, site);
+        } else {
+            link_through_library(t, caller, site);
+        }
     }
     if (!t->exception && !LOAD_ACQUIRE(&site->target)) t->exception = *LOAD_ACQUIRE(&site->error);
     return !t->exception;
+}
+
+// Claiming a layer's target may unlink the site instead.
+Method *call_site_ready_target(Thread *t, Method *caller, CallSite *site) {
+    for (;;) {
+        Method *target = LOAD_ACQUIRE(&site->target);
+        if (target ? !class_initialize(t, target->holder) : !call_site_link(t, caller, site)) return NULL;
+        if (target && class_state(target->holder) != CLASS_CACHED) return target;
+    }
 }

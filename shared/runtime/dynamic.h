@@ -9,7 +9,8 @@ MUST_CHECK bool call_site_link(Thread *t, Method *caller, CallSite *site);
 
 // Links an invokedynamic of LambdaMetafactory, StringConcatFactory or ObjectMethods by generating a class, without
 // method handles and without running any Java code but class loaders. Returns false, with nothing pending, for any
-// other site and for every error case: those are the JDK's to handle. The builder calls this too.
+// other site and for every error case: those are the JDK's to handle. Only a loader's failure stays pending in a
+// job, so that the loader is not asked twice. The builder calls this too.
 MUST_CHECK bool call_site_link_directly(Thread *t, Method *caller, CallSite *site);
 
 // Its last step: gives `site` a target without an appendix, unless it is settled. False if an error has settled it.
@@ -27,3 +28,9 @@ Method *linker_method(Method *declared, const Symbol *descriptor);
 // That has the injected field `vmtarget`, a Narrow Method; invokeBasic goes to handle.form.vmentry's.
 // Collects only when it fails.
 Method *linker_target(Thread *t, const Method *linker, const Slot *arguments);
+
+// The target of `site`, which this links if need be, with its class initialized; NULL with an exception pending.
+Method *call_site_ready_target(Thread *t, Method *caller, CallSite *site);
+
+// Makes the pending exception, if it is a LinkageError, what every later attempt to link `site` throws.
+void call_site_fail(Thread *t, Loader *loader, CallSite *site);

@@ -3,9 +3,11 @@
 // Every step can be repeated, so threads that link the same class at once need not wait for each other.
 #include "runtime/loading.h"
 
+#include "base/options.h"
 #include "method_area/dispatch.h"
 #include "runtime/constraints.h"
 #include "runtime/exception.h"
+#include "runtime/prediction.h"
 #include "runtime/upcalls.h"
 #include "runtime/whereabouts.h"
 #include "verifier/verifier.h"
@@ -29,10 +31,10 @@ static bool same_package(const void *one, const void *other) {
     return ((const Class *)one)->package == ((const Class *)other)->package;
 }
 
-static COLD bool verify(Linking *linking) {
-    Class *klass = linking->klass;
-    if (klass->file->major_version < JAVA_6) return native_verify_old_class(linking->t, klass);
-    VerifierHost host = {.context = linking,
+COLD bool class_verify(Thread *t, Class *klass) {
+    Linking linking = {t, klass};
+    if (klass->file->major_version < JAVA_6) return native_verify_old_class(t, klass);
+    VerifierHost host = {.context = &linking,
                          .load = load_for_verifier,
                          .current = klass,
                          .file_of = file_of,
@@ -42,9 +44,19 @@ static COLD bool verify(Linking *linking) {
     VerifyResult result = verify_class(klass->file, &host, &error);
     if (result != VERIFY_REJECTED) return result == VERIFY_PASSED;
     // Stack maps were optional in the version that brought them.
-    if (klass->file->major_version == JAVA_6) return native_verify_old_class(linking->t, klass);
-    exception_throw(linking->t, error.error_class, "%s", error.message);
+    if (klass->file->major_version == JAVA_6) return native_verify_old_class(t, klass);
+    exception_throw(t, error.error_class, "%s", error.message);
     return false;
+}
+
+// The builder's verdict on a slot's class holds if the names that it rests on mean the same here.
+static bool ensure_verified(Thread *t, Class *klass) {
+    if (klass->verified && (klass->generated_for || options.building_layer || prediction_replay(t, klass))) return true;
+    if (t->exception) return false;
+    if (klass->verified) prediction_failed(t, klass);
+    if (!class_verify(t, klass)) return false;
+    klass->verified = true;
+    return true;
 }
 
 static COLD void throw_override_violation(const Linking *linking, const Method *overridden, const Method *selected,
@@ -75,7 +87,7 @@ static COLD void throw_override_violation(const Linking *linking, const Method *
                     super_name, type_name, holder_place, super_place);
 }
 
-static void mark_overridden(Thread *t, Method *method) {
+void method_mark_overridden(Thread *t, Method *method) {
     // The compiler adds a dependent and then reads the flag, so one of the two sees the other's write.
     if (!LOAD_ACQUIRE(&method->overridden)) __atomic_store_n(&method->overridden, true, __ATOMIC_SEQ_CST);
     // Even if another thread set the flag: it may not have finished invalidating.
@@ -91,7 +103,7 @@ static bool link_override(Method *overridden, Method *selected, void *context) {
         throw_override_violation(linking, overridden, selected, disputed);
         return false;
     }
-    mark_overridden(linking->t, overridden);
+    method_mark_overridden(linking->t, overridden);
     return true;
 }
 
@@ -110,8 +122,7 @@ bool class_link(Thread *t, Class *klass) {
     Linking linking = {t, klass};
     // The poll bounds the recursion over a deep hierarchy.
     if (!thread_poll(t) || !link_supertypes(t, klass)) return false;
-    if (!klass->verified && !verify(&linking)) return false;
-    klass->verified = true;
+    if (!ensure_verified(t, klass)) return false;
     if (!dispatch_visit_overrides(klass, link_override, &linking)) return false;
     __atomic_compare_exchange_n(klass->state, &state, CLASS_LINKED, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
     return true;

@@ -71,7 +71,7 @@ static Class *with_dimensions(Class *klass, size_t dimensions) {
 }
 
 Class *class_find_loaded(Loader *loader, const Symbol *name) {
-    Class *klass = table_get(&loader->classes, name);
+    Class *klass = table_get(&loader_current(loader)->classes, name);
     if (klass) return class_state(klass) == CLASS_CACHED ? NULL : klass;
     if (name->text[0] != '[') return NULL;
     ArrayName array = parse_array_name(name);
@@ -126,8 +126,8 @@ Class *class_try_load(Thread *t, Loader *loader, const Symbol *name) {
     klass = layer_load_class(t, loader, name);
     if (klass || (t && t->exception != pending)) return klass;
     if (loader->kind == LOADER_BOOT) return load_from_boot_path(t, loader, name);
-    // The builder serves the other built-in loaders itself, through the layer's hook.
-    return options.building_layer && loader->kind != LOADER_CUSTOM ? NULL : ask_loader(t, loader, name);
+    // The builder serves the other loaders itself, through the layer's hook.
+    return options.building_layer ? NULL : ask_loader(t, loader, name);
 }
 
 Class *class_load(Thread *t, Loader *loader, const Symbol *name) {

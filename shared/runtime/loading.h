@@ -50,10 +50,16 @@ typedef struct ClassDefinition {
     bool in_image;         // The bytes lie in the JDK's image: they are taken on trust, and a job does not copy them.
 } ClassDefinition;
 
-Class *class_define(Thread *t, const ClassDefinition *definition);
+Class *class_define(Thread *t, const ClassDefinition *given);
+
+// Verifies `klass` alone, whatever is known of it, and changes nothing about it.
+MUST_CHECK bool class_verify(Thread *t, Class *klass);
 
 // Verifies and prepares. A CLASS_CACHED class is loaded first, through its loader.
 MUST_CHECK bool class_link(Thread *t, Class *klass);
+
+// Tells compiled code that some class overrides `method`. Never fails.
+void method_mark_overridden(Thread *t, Method *method);
 
 // Links and initializes. Also true while the calling thread is the one that runs the initializer.
 MUST_CHECK bool class_initialize_slow(Thread *t, Class *klass);

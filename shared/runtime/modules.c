@@ -96,6 +96,7 @@ void module_set_boot_unnamed(Ref object) {
 }
 
 static void add_to_set(Table *set, Loader *owner, const Module *module) {
+    if (module->loader->kind == LOADER_CUSTOM) STORE_RELEASE(&module->loader->is_settled, true);
     LOCK_SCOPE(&lock);
     table_put(set, &owner->state, module, module);
 }

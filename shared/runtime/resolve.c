@@ -1,6 +1,7 @@
 // Resolving the entries of a constant pool, and keeping what came of it.
 #include "runtime/resolve.h"
 
+#include "method_area/loader_slot.h"
 #include "runtime/access.h"
 #include "runtime/dynamic.h"
 #include "runtime/exception.h"
@@ -8,6 +9,7 @@
 #include "runtime/java_string.h"
 #include "runtime/known.h"
 #include "runtime/loading.h"
+#include "runtime/prediction.h"
 
 static void **entry_place(Class *from, uint32_t index) {
     void **resolved = LOAD_ACQUIRE(&from->resolved);
@@ -37,6 +39,7 @@ static void throw_again(Thread *t, const Ref *error) {
 }
 
 static bool fails_again(Thread *t, Class *from, uint32_t index) {
+    if (!LOAD_ACQUIRE(&from->resolved)) return false;
     const Ref *error = failure_find(from->loader, entry_place(from, index));
     if (error) throw_again(t, error);
     return error != NULL;
@@ -54,6 +57,24 @@ static COLD void *settle_failure(Thread *t, Class *from, uint32_t index) {
     return result;
 }
 
+// Another class of the loader may open the guard later, but this entry has to fail for good.
+static COLD Class *settle_class_failure(Thread *t, Class *from, uint32_t index) {
+    const LoaderSlot *slot = address_is_layered(from) ? from->loader->slot : NULL;
+    const Symbol *name = constant_symbol(from->file, index);
+    if (slot && (name->text[0] == '[' || table_get(&slot->predictions, name))) prediction_failed(t, from);
+    return settle_failure(t, from, index);
+}
+
+Class *resolve_class_afresh(Thread *t, Class *from, uint32_t index) {
+    // A hidden class has no other way to name itself.
+    if (index == from->file->this_class) return from;
+    if (fails_again(t, from, index)) return NULL;
+    Class *klass = class_load(t, from->loader, constant_symbol(from->file, index));
+    if (!klass || !class_check_package_access(t, from, from->loader, klass) || !access_check_class(t, from, klass))
+        return settle_class_failure(t, from, index);
+    return fails_again(t, from, index) ? NULL : klass;
+}
+
 Class *resolve_class(Thread *t, Class *from, uint32_t index) {
     Class *klass = resolved_entry(from, index);
     if (klass && class_state(class_element(klass)) == CLASS_CACHED) {
@@ -61,14 +82,7 @@ Class *resolve_class(Thread *t, Class *from, uint32_t index) {
         if (!class_demand(t, klass)) return NULL;
         if (class_state(class_element(klass)) == CLASS_CACHED) resolve_preset(from, index, klass = NULL);
     }
-    if (klass) return klass;
-    // A hidden class has no other way to name itself.
-    if (index == from->file->this_class) return keep(from, index, from);
-    if (fails_again(t, from, index)) return NULL;
-    klass = class_load(t, from->loader, constant_symbol(from->file, index));
-    if (!klass || !class_check_package_access(t, from, from->loader, klass) || !access_check_class(t, from, klass))
-        return settle_failure(t, from, index);
-    return fails_again(t, from, index) ? NULL : keep(from, index, klass);
+    return klass ? klass : keep(from, index, resolve_class_afresh(t, from, index));
 }
 
 // Once its class is resolved, looking a member up again can only fail in the same way, so nothing is remembered.

@@ -16,6 +16,9 @@ static inline void *resolved_entry(const Class *from, uint32_t index) {
 Class *resolve_class(Thread *t, Class *from, uint32_t index);
 Field *resolve_field(Thread *t, Class *from, uint32_t index);
 
+// resolve_class without looking for an earlier success, or keeping this one.
+Class *resolve_class_afresh(Thread *t, Class *from, uint32_t index);
+
 // For a signature-polymorphic method: the Method for its erased descriptor if it is one of the VM's linkers, else the
 // declared one, for which method_needs_call_site holds. Also resolves the entry's class.
 Method *resolve_method(Thread *t, Class *from, uint32_t index);

@@ -39,11 +39,11 @@ void unload_dead_loaders(bool (*is_live)(Ref object)) {
     Table dead_classes = {0};
     bool any_dead = false;
     for (Loader *loader = loaders_first(); loader; loader = loader->next) {
-        if (loader->kind != LOADER_CUSTOM || is_live(*loader->object)) continue;
+        if (loader->kind != LOADER_CUSTOM || !*loader->object || is_live(*loader->object)) continue;
         any_dead = loader->is_dead = true;
         for (Class *klass = loader->defined; klass; klass = klass->next_in_loader) {
             table_put(&dead_classes, &scratch, klass, klass);
-            unloaded_count += !class_is_array(klass);
+            unloaded_count += !class_is_array(klass) && class_state(klass) != CLASS_CACHED;
         }
     }
     if (!any_dead) return;

@@ -17,6 +17,9 @@ void compiler_method_overridden(Thread *t, Method *method);
 // compiler: notes what code the calling thread is in, at a poll. May collect; never throws.
 void compiler_take_sample(Thread *t);
 
+// compiler: invalidates all shared code that holds a method of a class that is `mispredicted`. May collect.
+void compiler_drop_mispredicted(Thread *t);
+
 // compiler: inside a collection, drops what it keeps about the methods of loaders that are being unloaded.
 void compiler_forget_dead_loaders(void);
 
@@ -36,6 +39,11 @@ Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name);
 // is pending, the definition then goes on as usual. May collect, but never does for the boot loader.
 struct ClassDefinition;
 Class *layer_define_class(Thread *t, Class *cached, const struct ClassDefinition *definition);
+
+// layer: offered every definition of a class that is not hidden in a custom loader, which this settles; it replaces
+// `definition->loader` if a slot has taken that one's place. Returns the slot's class if that has the same bytes, else
+// NULL. Never collects.
+Class *layer_find_slot_class(struct ClassDefinition *definition, const Symbol *name);
 
 // layer: claims a CLASS_CACHED class that the VM generated, for class_demand. False with an exception pending.
 MUST_CHECK bool layer_claim_generated(Thread *t, Class *cached);

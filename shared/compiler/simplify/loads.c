@@ -1,6 +1,8 @@
 // Addresses in their plainest form, and loads whose value the compiler can read for itself.
 #include "compiler/simplify/simplifier.h"
 
+#include "method_area/loader.h"
+
 void fold_address(Node *access) {
     Node *index = node_index(access);
     if (!index) return;
@@ -32,6 +34,9 @@ static const void *known_address(const Node *load) {
 
 // An object that may move cannot be a constant, so the load stays, and says which object it gives.
 static Node *fold_to_object(Simplifier *s, Node *load, Ref object) {
+    // Each job makes the mirrors of a slot anew.
+    bool is_mirror = load->flags & NODE_MIRROR;
+    if (is_mirror && s->graph->use != CODE_FOR_JOB && mirror_class(object)->loader->slot) return NULL;
     if (heap_is_pinned(object)) {
         Node *constant = graph_constant(s->graph, IR_REF, object);
         constant->flags |= load->flags & NODE_STABLE_ELEMENTS;

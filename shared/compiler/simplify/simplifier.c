@@ -60,11 +60,18 @@ static Node *emit_cast_check(Simplifier *s, Node *check) {
     return emit_check(s, check, passes);
 }
 
+static Node *emit_unless_implied(Simplifier *s, Node *guard, const Node *stronger) {
+    Node *earlier = *node_set_place(s->graph->arena, &s->values, stronger);
+    return earlier && simplifier_is_dominated_by(s, earlier->block) ? earlier : reuse_or_append(s, guard);
+}
+
 // A class that has been through its initialization guard needs no other.
 static Node *emit_demand(Simplifier *s, Node *demand) {
-    Node initialize = {.op = IR_INITIALIZE, .klass = demand->klass};
-    Node *earlier = *node_set_place(s->graph->arena, &s->values, &initialize);
-    return earlier && simplifier_is_dominated_by(s, earlier->block) ? earlier : reuse_or_append(s, demand);
+    return emit_unless_implied(s, demand, &(Node){.op = IR_INITIALIZE, .klass = demand->klass});
+}
+
+static Node *emit_resolve(Simplifier *s, Node *guard) {
+    return emit_unless_implied(s, guard, &(Node){.op = IR_RESOLVE, .constant = guard->constant});
 }
 
 static Node *fold_choice(Simplifier *s, Node *node) {
@@ -97,6 +104,7 @@ Node *emit_node(Simplifier *s, Node *node) {
     case IR_CHECK_NULL: return emit_null_check(s, node);
     case IR_CHECK_CAST: return emit_cast_check(s, node);
     case IR_INITIALIZE: return reuse_or_append(s, node);
+    case IR_RESOLVE: return emit_resolve(s, node);
     case IR_DEMAND: return emit_demand(s, node);
     case IR_NEW_ARRAY: facts_add(s, s->block, COND_GE, node->inputs[0], graph_int(s->graph, 0)); return append(s, node);
     default: return append(s, node);

@@ -26,6 +26,22 @@ static bool meets_compiled_handlers(const Scope *scope) {
     return scope && (profile_total(scope, PROFILE_CATCHES) || options.execution == EXECUTE_COMPILED);
 }
 
+static void end_with_throw(Translator *tr, Node *exception, bool deoptimizes) {
+    Node *node = NODE(tr->graph, IR_THROW, IR_VOID, exception);
+    node->state = state_at(tr, tr->scope->bci, frame_first_operand(tr->scope->method), RESUME_THROW);
+    if (deoptimizes) node->flags = NODE_THROW_DEOPTIMIZES;
+    emit_end(&tr->s, node);
+}
+
+static void leave_unless_predicted(Translator *tr, uint32_t catch_type, Node *exception) {
+    Block *unconfirmed = is_reachable(tr) ? branch_on_prediction(tr, catch_type) : NULL;
+    if (!unconfirmed) return;
+    Block *confirmed = tr->s.block;
+    simplifier_enter(&tr->s, unconfirmed);
+    end_with_throw(tr, exception, true);
+    simplifier_enter(&tr->s, confirmed);
+}
+
 // Returns false if the exception gets as far as a handler whose class is not resolved.
 static bool try_handlers(Translator *tr, Node *exception) {
     const Scope *scope = tr->scope;
@@ -36,6 +52,7 @@ static bool try_handlers(Translator *tr, Node *exception) {
         if (entry->catch_type) {
             Class *caught = resolved_entry(scope->method->holder, entry->catch_type);
             if (!caught) return false;
+            leave_unless_predicted(tr, entry->catch_type, exception);
             otherwise = branch_on(tr, COND_INSTANCE, exception, graph_metadata(tr->graph, caught), 0.5F);
         }
         jump_to(tr, entry->handler);
@@ -62,11 +79,7 @@ static void unwind(Translator *tr, const Scope *scope, Node *exception) {
         unwind(tr, scope->caller, exception);
         return;
     }
-    Node *node = NODE(tr->graph, IR_THROW, IR_VOID, exception);
-    node->state = state_at(tr, scope->bci, top, RESUME_THROW);
-    if (exception_deoptimizes(is_uncaught && !is_synchronized ? scope->caller : scope))
-        node->flags = NODE_THROW_DEOPTIMIZES;
-    emit_end(&tr->s, node);
+    end_with_throw(tr, exception, exception_deoptimizes(is_uncaught && !is_synchronized ? scope->caller : scope));
 }
 
 void translate_throw(Translator *tr, Node *exception) {

@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "method_area/call_site.h"
+#include "method_area/loader.h"
 #include "runtime/known.h"
 
 static void call_computed(Translator *tr, Call *call, Node *target) {
@@ -50,6 +51,10 @@ void call_through_site(Translator *tr, Call *call) {
     if (!is_reachable(tr)) return;
     const CallSite *site = method_call_site(tr->scope->method, tr->scope->bci);
     Method *target = LOAD_ACQUIRE(&site->target);
+    // Only shared code is invalidated if a slot's site turns out not to link as predicted.
+    if (target && tr->graph->use == CODE_FOR_JOB && target->holder->loader->slot &&
+        class_state(target->holder) == CLASS_CACHED)
+        target = NULL;
     if (target) {
         ensure_initialized(tr, target->holder);
         if (site->appendix) call->arguments[call->count++] = emit_root(&tr->s, site->appendix);

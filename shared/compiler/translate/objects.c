@@ -61,7 +61,7 @@ void ensure_initialized(Translator *tr, Class *klass) {
 
 static void ensure_loaded(Translator *tr, Class *klass) {
     klass = (Class *)class_element(klass);
-    if (class_state(klass) == CLASS_CACHED && !is_running_code_of(tr->scope, klass, false))
+    if (class_state(klass) == CLASS_CACHED && !klass->loader->slot && !is_running_code_of(tr->scope, klass, false))
         add_guard(tr, IR_DEMAND, klass);
 }
 

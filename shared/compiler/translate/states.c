@@ -74,6 +74,7 @@ void check_cast(Translator *tr, Node *object, Node *klass) {
 
 uint16_t unresolved_flags(const Translator *tr) {
     const Graph *graph = tr->graph;
+    if (scope_is_predicted(tr)) return NODE_INVALIDATES;  // No later layer may be able to resolve it either.
     return graph->use == CODE_FOR_JOB && graph->method->deopt_count < MAX_RESOLVING_RECOMPILATIONS ? NODE_INVALIDATES
                                                                                                    : 0;
 }

@@ -102,6 +102,7 @@ void machine_emit(Generator *g, Node *node) {
     case IR_NEW_ARRAY: x86_new_array(g, node); break;
     case IR_INITIALIZE:
     case IR_DEMAND: x86_class_guard(g, node); break;
+    case IR_RESOLVE: x86_resolve(g, node); break;
     case IR_POLL: x86_poll(g, node); break;
     case IR_MONITOR_ENTER:
     case IR_MONITOR_EXIT: x86_monitor(g, node); break;

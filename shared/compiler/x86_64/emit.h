@@ -69,6 +69,7 @@ void x86_trap(Generator *g, const Node *node);
 void x86_new(Generator *g, Node *node);
 void x86_new_array(Generator *g, Node *node);
 void x86_class_guard(Generator *g, Node *node);
+void x86_resolve(Generator *g, Node *node);
 void x86_poll(Generator *g, Node *node);
 void x86_monitor(Generator *g, Node *node);
 

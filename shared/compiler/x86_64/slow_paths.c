@@ -97,6 +97,22 @@ void x86_class_guard(Generator *g, Node *node) {
     slow_path_end(g, path, node, initializes ? RUNTIME_CLASS_INITIALIZE : RUNTIME_CLASS_DEMAND);
 }
 
+void x86_resolve(Generator *g, Node *node) {
+    Assembler *a = &g->assembler;
+    SlowPath path = slow_path_new(g);
+    asm_op(a, X86_ALU_BYTE_IMMEDIATE, ALU_CMP, at_address((uintptr_t)node->constant));
+    asm_immediate(a, 0, 1);
+    asm_jump_if(a, CC_EQUAL, path.start);
+    slow_path_begin(g, path, true);
+    if (node->input_count) {
+        copy_value(g, SCRATCH, node->inputs[0]);
+        asm_alu_immediate(a, ALU_CMP, 0, in_register(SCRATCH), 0);
+        asm_jump_if(a, CC_EQUAL, path.done);
+    }
+    asm_load_immediate(a, SCRATCH, narrow(node->location));
+    slow_path_end(g, path, node, RUNTIME_RESOLVE);
+}
+
 void x86_poll(Generator *g, Node *node) {
     SlowPath path = slow_path_new(g);
     asm_alu(&g->assembler, ALU_CMP, X86_WIDE, RSP, thread_field(offsetof(Thread, stack_limit)));

@@ -23,10 +23,10 @@
 #define SAVED_REGISTERS_SIZE 256  // Also of ArgumentRegisters: each register has 8 bytes, by number.
 
 // Rows of runtime_calls.def.
-#define ROW_INTERPRET 7
-#define ROW_DEOPTIMIZE 8
-#define ROW_UNWIND 9
-#define ROW_STRESS 10
-#define ROW_NOT_IMPLEMENTED 11
+#define ROW_INTERPRET 8
+#define ROW_DEOPTIMIZE 9
+#define ROW_UNWIND 10
+#define ROW_STRESS 11
+#define ROW_NOT_IMPLEMENTED 12
 
 #define SLOW_PATH_ENTRY_SIZE 16  // The rows before ROW_INTERPRET each have an entry to STUB_SLOW_PATH.

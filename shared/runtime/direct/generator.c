@@ -15,8 +15,14 @@ uint16_t generator_take(Generator *g, ConstantTag tag) {
 
 bool generator_took_all(const Generator *g) { return g->next_argument == g->bootstrap->argument_count; }
 
+Class *generator_note_loaded(Generator *g, Class *klass) {
+    if (klass) VECTOR_PUSH(g->arena, &g->loaded, klass);
+    g->load_failed |= !klass;
+    return klass;
+}
+
 Class *generator_load_accessible(Generator *g, const char *type) {
-    Class *klass = class_load_descriptor(g->thread, g->host->loader, type);
+    Class *klass = generator_note_loaded(g, class_load_descriptor(g->thread, g->host->loader, type));
     if (!klass || !class_check_package_access(g->thread, g->host, g->host->loader, klass)) return NULL;
     return access_allows_class(g->host, klass) ? klass : NULL;
 }

@@ -35,6 +35,8 @@ typedef struct Generator {
 
     ClassWriter writer;
     VECTOR(ResolvedConstant) resolved;
+    bool load_failed;
+    VECTOR(Class *) loaded;  // What the host's loader has been asked for, in order.
 } Generator;
 
 // The generators. Each checks the site and writes its class, or returns false, perhaps with an exception pending.
@@ -49,6 +51,9 @@ MUST_CHECK bool generate_record_method(Generator *g);
 // The index of the next bootstrap argument in the host's constant pool, or 0 if there is none with this tag.
 uint16_t generator_take(Generator *g, ConstantTag tag);
 bool generator_took_all(const Generator *g);
+
+// Notes `klass`, or for NULL a failure, and returns it.
+Class *generator_note_loaded(Generator *g, Class *klass);
 
 // These load classes as resolving an entry of the host would, access check included. May collect.
 Class *generator_load_accessible(Generator *g, const char *type);

@@ -20,7 +20,7 @@ static bool take_method_type(Generator *g, Lambda *lambda) {
 
 static bool take_marker(Generator *g, Lambda *lambda) {
     uint16_t index = generator_take(g, CONSTANT_CLASS);
-    Class *marker = index ? resolve_class(g->thread, g->host, index) : NULL;
+    Class *marker = index ? generator_note_loaded(g, resolve_class(g->thread, g->host, index)) : NULL;
     if (marker) VECTOR_PUSH(g->arena, &lambda->interfaces, marker);
     return marker != NULL;
 }
@@ -74,9 +74,11 @@ static bool take_implementation(Generator *g, Lambda *lambda) {
     if (!index || file->constants[index].handle.kind < REF_INVOKE_VIRTUAL) return false;
     uint16_t member = file->constants[index].handle.member;
     lambda->kind = (ReferenceKind)file->constants[index].handle.kind;
-    lambda->owner = resolve_class(g->thread, g->host, file->constants[member].member.owner);
+    lambda->owner = generator_note_loaded(g, resolve_class(g->thread, g->host, file->constants[member].member.owner));
     lambda->implementation = lambda->owner ? resolve_method(g->thread, g->host, member) : NULL;
     if (!lambda->implementation || !kind_fits(g, lambda)) return false;
+    if ((lambda->implementation->access & ACC_PRIVATE) && lambda->implementation->holder != g->host)
+        generator_note_loaded(g, g->host->nest_host);
     if (!generator_load_type(g, lambda->implementation->descriptor, &lambda->implementation_type)) return false;
     if (lambda->kind == REF_NEW_INVOKE_SPECIAL) lambda->implementation_type.result = lambda->owner;
     if (has_receiver(lambda)) add_receiver(g, lambda);

@@ -1,10 +1,12 @@
 // Recognizes the bootstrap methods that the VM stands in for, and defines the class that a generator writes.
 #include "runtime/direct/generator.h"
 
+#include "base/options.h"
 #include "runtime/class_mirror.h"
 #include "runtime/dynamic.h"
 #include "runtime/exception.h"
 #include "runtime/loading.h"
+#include "runtime/prediction.h"
 #include "runtime/resolve.h"
 #include <string.h>
 
@@ -47,6 +49,13 @@ static const KnownBootstrap *recognize(const ClassFile *file, const BootstrapMet
     return NULL;
 }
 
+static void keep_prerequisites(Generator *g, Class *generated) {
+    generator_note_loaded(g, generated->nest_host);
+    for (uint32_t i = 0; i < generated->interface_count; i++) generator_note_loaded(g, generated->interfaces[i]);
+    generator_note_loaded(g, generated->super);
+    prediction_set_prerequisites(generated, g->loaded.items, g->loaded.count);
+}
+
 static Class *define_generated(Generator *g) {
     Thread *t = g->thread;
     Bytes bytes = writer_finish(&g->writer);
@@ -65,6 +74,7 @@ static Class *define_generated(Generator *g) {
     };
     Class *generated = class_define(t, &definition);
     if (!generated) return NULL;
+    if (options.building_layer && generated->loader->slot) keep_prerequisites(g, generated);
     VECTOR_EACH (constant, &g->resolved) resolve_preset(generated, constant->index, constant->target);
     return class_link(t, generated) ? generated : NULL;
 }
@@ -87,7 +97,7 @@ bool call_site_link_directly(Thread *t, Method *caller, CallSite *site) {
         known && generator_load_type(&g, constant_member_descriptor(file, index), &g.site_type) && known->generate(&g);
     Class *generated = written ? define_generated(&g) : NULL;
     if (!generated) {
-        exception_take(t);
+        if (!g.load_failed || options.building_layer) exception_take(t);
         return false;
     }
     return call_site_publish(site, generator_target(&g, generated));

@@ -1,0 +1,28 @@
+// Where a class's bytes came from: the URL in Class.source, as a place in the file system.
+#pragma once
+
+#include "base/arena.h"
+#include "base/symbol.h"
+
+// Whether the URL, which may be NULL, is that of a folder, a jar or something in a jar.
+bool source_is_url_of_file(const Symbol *source);
+
+typedef struct SourcePlace {
+    const char *path;   // Absolute: a folder or a jar.
+    const char *inner;  // A jar or folder inside that jar, without a final slash; or empty.
+} SourcePlace;
+
+MUST_CHECK bool source_parse(Arena *arena, const Symbol *source, SourcePlace *place);
+
+// Replaces the %XX in `url`. False if one is malformed or stands for NUL.
+MUST_CHECK bool url_decode(char *url);
+
+// Whether `source` has a file for the class `name`; of a nested jar it tells only that the jar is there. It remembers
+// what each jar lists, and is for one thread at a time.
+bool source_holds_class(const Symbol *source, const Symbol *name);
+
+// What hints say of a class's bytes.
+uint64_t class_content_hash(Bytes bytes);
+
+// The key in LayerContents.refused of a custom loader's class, whose name alone says too little; in `arena`.
+const char *class_refusal_key(Arena *arena, const Symbol *name, uint64_t content_hash);
