@@ -4,6 +4,8 @@ import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -21,6 +23,7 @@ abstract class Support {
     private static String programName;
     private static Object[] instances;
     private static int usableClasses = 1;
+    private static final Map<Class<?>, Object> latestArrays = new HashMap<>();
 
     interface Op {
         long apply(long a, int b);
@@ -106,6 +109,7 @@ abstract class Support {
         for (round = firstRound(phase); round < firstRound(phase + 1); round++) {
             if (round % ROUNDS_PER_RESET == 0) {
                 Arrays.fill(instances, null);
+                latestArrays.clear();
                 reset();
             }
             // After the reset, so that a test may be the one to load the class.
@@ -194,7 +198,11 @@ abstract class Support {
     static boolean isNull() { return phase > 1 && below(40) == 0; }
     static int anyLength() { return phase > 1 && below(12) == 0 ? below(16) : 16 + below(8); }
 
-    static long anyLong() { return !isOdd() ? 1 + below(14) : below(2) == 0 ? EDGES[below(EDGES.length)] : next() >> below(64); }
+    static long anyLong() {
+        if (!isOdd()) return phase == 0 ? 1 + below(14) : below(9) - 1;
+        return below(2) == 0 ? EDGES[below(EDGES.length)] : next() >> below(64);
+    }
+
     static int anyInt() { return (int) anyLong(); }
     static short anyShort() { return (short) anyLong(); }
     static char anyChar() { return (char) anyLong(); }
@@ -217,7 +225,14 @@ abstract class Support {
 
     static <T> T[] filled(T[] array, Supplier<T> element) {
         for (int i = 0; i < array.length; i++) array[i] = element.get();
-        return isNull() ? null : array;
+        return orEarlier(array);
+    }
+
+    /** Often the array of the same class that was given last, so that different variables hold the same one. */
+    @SuppressWarnings("unchecked")
+    private static <T> T orEarlier(T array) {
+        if (below(3) == 0) latestArrays.remove(array.getClass());
+        return isNull() ? null : (T) latestArrays.computeIfAbsent(array.getClass(), unused -> array);
     }
 
     static int[][] anyRows() {
@@ -228,48 +243,48 @@ abstract class Support {
     static boolean[] anyBooleans() {
         boolean[] array = new boolean[anyLength()];
         for (int i = 0; i < array.length; i++) array[i] = anyBoolean();
-        return isNull() ? null : array;
+        return orEarlier(array);
     }
 
     static byte[] anyBytes() {
         byte[] array = new byte[anyLength()];
         for (int i = 0; i < array.length; i++) array[i] = anyByte();
-        return isNull() ? null : array;
+        return orEarlier(array);
     }
 
     static short[] anyShorts() {
         short[] array = new short[anyLength()];
         for (int i = 0; i < array.length; i++) array[i] = anyShort();
-        return isNull() ? null : array;
+        return orEarlier(array);
     }
 
     static char[] anyChars() {
         char[] array = new char[anyLength()];
         for (int i = 0; i < array.length; i++) array[i] = anyChar();
-        return isNull() ? null : array;
+        return orEarlier(array);
     }
 
     static int[] anyInts() {
         int[] array = new int[anyLength()];
         for (int i = 0; i < array.length; i++) array[i] = anyInt();
-        return isNull() ? null : array;
+        return orEarlier(array);
     }
 
     static long[] anyLongs() {
         long[] array = new long[anyLength()];
         for (int i = 0; i < array.length; i++) array[i] = anyLong();
-        return isNull() ? null : array;
+        return orEarlier(array);
     }
 
     static float[] anyFloats() {
         float[] array = new float[anyLength()];
         for (int i = 0; i < array.length; i++) array[i] = anyFloat();
-        return isNull() ? null : array;
+        return orEarlier(array);
     }
 
     static double[] anyDoubles() {
         double[] array = new double[anyLength()];
         for (int i = 0; i < array.length; i++) array[i] = anyDouble();
-        return isNull() ? null : array;
+        return orEarlier(array);
     }
 }

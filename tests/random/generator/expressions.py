@@ -42,6 +42,8 @@ class Expressions:
             case "leaf": return self.leaf(name)
             case "local": return self.variable(name, writable=True)
             case "place": return self.place(name, depth, writable=True)
+            case "element": return self.fill(f"$leaf_{name}s[" + "{{0 0 1 ($counter&1) ($leaf_int&1)}}]")
+            case "field": return self.dice.choice([f.name for f in self.world.fields if f.kind == name and f.writable])
             case "fresh": return self.dice.fresh_name("x")
             case "subclass": return self.dice.choice(self.world.subclasses)
             case "lazy": return self.dice.choice(self.world.lazy_classes)

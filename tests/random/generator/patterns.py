@@ -2,8 +2,8 @@
 
 In a pattern, `$int` stands for any expression of that type, and `$int1` for the same one wherever it recurs.
 `$leaf_int` is a variable or a constant, `$const_int` a constant, `$local_int` a local variable, and `$place_int`
-anything that can be assigned. `$index`, `$class` and the like are in SPECIAL or in expressions.py. `{{a b}}` is one of
-its words. `#` is the type at hand. Forms that often throw are light, so that most code runs to its end.
+anything that can be assigned. `$index`, `$field_int` and the like are in SPECIAL or in expressions.py. `{{a b}}` is one
+of its words. `#` is the type at hand. Forms that often throw are light, so that most code runs to its end.
 
 Nothing here may depend on what Java leaves open: identity hashes, the bits of a NaN, the names of lambdas' classes.
 """
@@ -120,6 +120,7 @@ OWN = {
         0.5 Handles.Objects.compareAndSet($leaf_Objects, $index, (Object) $Object, (Object) $Base)
         0.5 Thread.holdsLock($Base)
         2 $rarely
+        8 $probe
     """,
     "char": """
         1 $String.charAt($int & 3)
@@ -225,6 +226,37 @@ SPECIAL: dict[str, Table] = {
         0.3 ($int % {{16 20}})
         0.1 $int
     """),
+    # Values whose range the compiler can work out, and conditions that it may think it can decide.
+    "bounded": table("""
+        4 $narrow
+        6 ($narrow {{+ - * & | ^}} ${{narrow narrow small}})
+        2 ($narrow {{<< >> >>>}} ${{narrow small}})
+        1 ($narrow {{/ %}} (($leaf_int & 3) + 1))
+        1 (({{byte char short}}) ($narrow - $narrow))
+        1 ($narrow + (Integer.MAX_VALUE - 2))
+        2 ($leaf_boolean ? $narrow : $small)
+        1 Math.{{min max}}($narrow, ${{leaf_int narrow}})
+    """),
+    "narrow": table("""
+        4 ($leaf_int {{>>> >>> >>}} {{28 29 30 31}})
+        4 ($leaf_int {{& & %}} {{1 3 4 7}})
+        2 ((int) ($leaf_long {{>>> >>}} {{61 62 63}}))
+        1 (Integer.{{bitCount numberOfLeadingZeros numberOfTrailingZeros}}($leaf_int) / 8)
+    """),
+    "small": table("1 {{-2 -1 0 0 1 1 2 3 3 4 6 7 8 15}}"),
+    "shift": table("1 {{+0 +0 +0 +1 -1 +2 -2}}"),
+    "probe": table("""
+        8 ($bounded $compare ${{small small bounded}})
+        4 ($leaf_int1 $compare $small {{&& ||}} $leaf_int1 $shift $compare $small)
+        4 ($leaf_int1 $compare $leaf_int2 {{&& ||}} $leaf_int{{1 2}} $shift $compare $leaf_int{{1 2}} $shift)
+        2 ($leaf_int1 $compare $leaf_int2 && $leaf_int2 $compare $leaf_int3 && $leaf_int1 $compare $leaf_int3)
+        2 ($leaf_int1 >= 0 && $leaf_int2 > 0 && ($leaf_int1 {{& % /}} $leaf_int2) $compare $leaf_int{{1 2}})
+        2 ($leaf_long1 $compare $leaf_long2 {{&& ||}} $leaf_long1 $shift $compare $leaf_long2)
+        2 ($leaf_double1 $compare $leaf_double2 {{&& ||}} !($leaf_double{{1 2}} $compare $leaf_double{{1 2}}))
+        3 ({{! !!}}($leaf_Object1 instanceof $class) {{&& ||}} $leaf_Object1 instanceof $class)
+        1 ((Object) ($leaf_boolean ? $Base : $Base) instanceof $subclass)
+        1 ($leaf_Object1 {{== !=}} $leaf_Object2 && $leaf_Object{{1 2}} {{== !=}} null)
+    """),
     # False during the warm-up, so that the compiler has guessed wrong when it is first true.
     "rarely": table("""
         3 (phase {{> ==}} {{1 2}})
@@ -236,6 +268,8 @@ SPECIAL: dict[str, Table] = {
 STATEMENTS = table("""
     14 h = h * 31 + ${{int int int long long byte short char}};
     5 h = mix(h, hash(${{float double boolean reference}}));
+    8 h = h * 8 + ($probe ? 4 : 0) + ($probe ? 2 : 0) + ($probe ? 1 : 0);
+    2 h = h * 31 + $bounded {{/ % & >>>}} {{2 3 4 7}};
     2 { int $fresh1 = $local_int1; $local_int1 = $local_int2; $local_int2 = $fresh1; }
     1 { long $fresh1 = $local_long1; $local_long1 = $local_long2; $local_long2 = $fresh1; }
     1 System.arraycopy($Objects, $int & 7, $Objects, $int & 7, $int & 7);
@@ -248,6 +282,16 @@ STATEMENTS = table("""
     2 if ($rarely) throw new {{Trouble Trouble IllegalStateException Error}}("thrown");
     0.5 if ($boolean) throw new Trouble("thrown");
 """)
+
+# What was read or written is read again, after something that may have changed it.
+ALIASING = """
+    2 h += hash($element_#1); $element_# = $leaf_#; h = h * 3 + hash($element_#1);
+    1 $element_#1 = $leaf_#; $element_# = $leaf_#; h = h * 3 + hash($element_#1);
+    1 h += hash($element_#1); if ($probe) $element_# = $leaf_#; h = h * 3 + hash($element_#1);
+    0.5 h += hash($element_#1); System.arraycopy($leaf_#s, 1, $leaf_#s, 0, 4); h = h * 3 + hash($element_#1);
+    2 h += hash($leaf_Base1.$field_#1); $leaf_Base.$field_#1 = $leaf_#; h = h * 3 + hash($leaf_Base1.$field_#1);
+    1 $leaf_Base1.$field_#1 = $leaf_#; h += $long; h = h * 3 + hash($leaf_Base1.$field_#1);
+"""
 
 
 def specialized(text: str, kind: str) -> Table:
@@ -271,6 +315,8 @@ def assignment_forms(kind: str) -> Table:
     texts = ["6 $place_# = $#;", "1 $place_#1 = $#; h += hash($place_#) + hash($place_#1);"]
     if kind in NUMERIC:
         texts += ["4 $place_# {{+= -= *=}} ${{# # number}};"]
+    if kind in PRIMITIVE:
+        texts += [ALIASING]
     if kind in INTEGRAL:
         texts += ["2 $place_# {{&= |= ^= <<= >>= >>>=}} $int;"]
     if ELEMENTS.get(kind) in PRIMITIVE:

@@ -51,8 +51,9 @@ class Builder:
         self.world.statics = [Variable(dice.fresh_name("s"), kind) for kind in TYPES + dice.choices(LIKELY_TYPES, k=6)]
         self.world.statics += [Variable(dice.fresh_name("K"), kind, writable=False)
                                for kind in dice.choices([*PRIMITIVE, "ints", "bytes", "String", "Pair"], k=8)]
-        self.world.fields = [Variable(dice.fresh_name("f"), kind, writable=dice.chance(0.85))
-                             for kind in [*PRIMITIVE, "int", "int", "long", "Base", "Object", "ints"]]
+        self.world.fields = [Variable(dice.fresh_name("f"), kind) for kind in PRIMITIVE]
+        self.world.fields += [Variable(dice.fresh_name("f"), kind, writable=dice.chance(0.6))
+                              for kind in ["int", "int", "long", "double", "Base", "Object", "ints"]]
         self.callees: list[Signature] = []
         self.parents = {f"Sub{n}": dice.choice(["Base", *(f"Sub{m}" for m in range(n))]) for n in range(SUBCLASS_COUNT)}
         self.sided = [name for name in self.parents if dice.chance(0.3)]
@@ -67,6 +68,8 @@ class Builder:
 
     def _signature(self, name: str, result: str, receiver: str | None = None) -> Signature:
         kinds = self.dice.choices(LIKELY_TYPES, k=self.dice.choice([0, 1, 2, 2, 3, 4, 6, 18]))
+        if name.startswith("test") and self.dice.chance(0.5):
+            kinds += ["int", "int", *[self.dice.choice(["Base", "Object", *ELEMENTS])] * 2]  # These may be the same.
         if len(kinds) > 6 and self.dice.chance(0.5):
             kinds += self.dice.choices(["float", "double"], k=10)
             self.dice.shuffle(kinds)
