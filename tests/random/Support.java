@@ -17,6 +17,7 @@ abstract class Support {
     static final String PADDING = "0123456789abcdef";
 
     static int phase, round;
+    static int initialized; // How many of the lazy classes have begun to be.
     static long trace; // What methods have to say beyond their results.
 
     private static long random = 1;

@@ -19,7 +19,8 @@ class Loop:
 
 def with_fuel(head: str, counter: str = "int") -> Loop:
     """For a loop that might not end by itself, as when its counter wraps around."""
-    return Loop(head + " if (++@n > 20) break;", before="int @n = 0;", counter=counter, indexes=False)
+    return Loop(head + " if (++@n > 20) break; h = h * 3 + (@i $compare $small ? 1 : 0);", before="int @n = 0;",
+                counter=counter, indexes=False)
 
 
 LOOPS = [

@@ -279,6 +279,7 @@ STATEMENTS = table("""
     0.3 java.lang.invoke.VarHandle.{{fullFence acquireFence releaseFence}}();
     0.3 java.lang.ref.Reference.reachabilityFence($Object);
     1 if ($rarely) $lazy.value += $int;
+    1 if ($rarely) h += initialized + $lazy.value + 7 * initialized;
     2 if ($rarely) throw new {{Trouble Trouble IllegalStateException Error}}("thrown");
     0.5 if ($boolean) throw new Trouble("thrown");
 """)

@@ -127,7 +127,7 @@ class Builder:
         """Its initializer runs in the middle of compiled code, changes what that code has read, and may fail."""
         scope = Scope(Signature(name, "int", []), HELPER_BUDGET, (), tuple(self.callees), may_return=False)
         touch = Expressions(self.world, replace(scope, callees=(), in_lambda=True)).fill("value++ + $leaf_int")
-        return [f"static class {name} {{", "static int value = round;", "static {",
+        return [f"static class {name} {{", "static int value = round + initialized++;", "static {",
                 *Statements(self.world, scope).body(1, 2), "}", f"static int touch() {{ return {touch}; }}", "}"]
 
     def _modifier(self, variable: Variable) -> str:
