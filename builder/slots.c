@@ -196,6 +196,7 @@ void slots_fill(Thread *t, Arena *into, Usage *usage) {
 static void seal_class(Class *klass) {
     *klass->mirror = 0;
     if (!klass->file || klass->generated_for) return;
+    klass->predicted = klass->resolved;
     klass->resolved = NULL;
     if (attribute_find(klass->file, klass->file->attributes, SYMBOL("NestHost")).data) klass->nest_host = NULL;
 }

@@ -90,6 +90,13 @@ typedef struct Receiver {
     Method *target;
 } Receiver;
 
+// A layer's profile may name a slot's class that has no mirror in this job, yet or any more.
+static bool may_name(const Translator *tr, const Class *klass) {
+    const Loader *loader = klass->loader;
+    if (tr->graph->use != CODE_FOR_JOB || !loader->slot) return true;
+    return !loader->is_dead && class_state(class_element(klass)) != CLASS_CACHED;
+}
+
 // Fills in the one or two classes that are all that the call has seen, if testing for them pays. Returns how many.
 static uint32_t predict_receivers(Translator *tr, const ProfileCell *cells, Method *resolved, Receiver *receivers) {
     if (!cells || cells[PROFILE_COUNT] < MIN_RECEIVER_COUNT || cells[PROFILE_COUNT] & PROFILE_MANY_CLASSES) return 0;
@@ -97,7 +104,7 @@ static uint32_t predict_receivers(Translator *tr, const ProfileCell *cells, Meth
     uint32_t count = 0;
     for (; count < 2 && cells[PROFILE_FIRST_CLASS + count]; count++) {
         Class *klass = widen(cells[PROFILE_FIRST_CLASS + count]);
-        Method *target = select_method(klass, resolved);
+        Method *target = may_name(tr, klass) ? select_method(klass, resolved) : NULL;
         if (!target) return 0;
         loader_depend_on(tr->graph->method->holder->loader, klass->loader);
         receivers[count] = (Receiver){klass, target};

@@ -9,6 +9,7 @@ const Flow *flow_of(Translator *tr, Method *method) {
     }
     Flow *flow = flow_analyze(tr->graph->arena, method);
     if (!flow) return NULL;
+    adopt_predictions(method);
     flow->next = tr->flows;
     return tr->flows = flow;
 }

@@ -3,6 +3,7 @@
 
 #include "method_area/loader_slot.h"
 #include "runtime/constraints.h"
+#include "runtime/loading.h"
 #include "runtime/resolve.h"
 
 bool scope_is_predicted(const Translator *tr) {
@@ -56,43 +57,61 @@ static void guard_class(Translator *tr, uint32_t index, Node *operand) {
     add_guard(tr, guard_of_class(tr->scope, index), index, operand);
 }
 
-// The access check of a nestmate's private member loads the host of the nest.
-static void guard_nest_host(Translator *tr, const Class *from) {
-    Attribute host = attribute_find(from->file, from->file->attributes, SYMBOL("NestHost"));
-    if (host.data) guard_class(tr, read_u16(host.data), NULL);
+// What resolving a member takes beyond its class.
+typedef struct MemberNeeds {
+    uint32_t nest_host;  // The class entry that the access check of a nestmate's private member resolves, or 0.
+    bool constraints;
+} MemberNeeds;
+
+static MemberNeeds member_needs(const Class *from, uint32_t index, const void *entry) {
+    const Field *field = from->file->tags[index] == CONSTANT_FIELD ? entry : NULL;
+    const Method *method = entry;
+    const Class *holder = field ? field->holder : method->holder;
+    Attribute host = {0};
+    if (((field ? field->access : method->access) & ACC_PRIVATE) && holder != from)
+        host = attribute_find(from->file, from->file->attributes, SYMBOL("NestHost"));
+    const Symbol *descriptor = field ? field->descriptor : method->descriptor;
+    return (MemberNeeds){host.data ? read_u16(host.data) : 0,
+                         holder->loader != from->loader && constraints_arise_from(descriptor)};
 }
 
 static void guard_member(Translator *tr, uint32_t index) {
     const Class *from = tr->scope->method->holder;
     const void *entry = resolved_entry(from, index);
     if (!entry) return;
+    MemberNeeds needs = member_needs(from, index, entry);
     guard_class(tr, from->file->constants[index].member.owner, NULL);
-    const Field *field = from->file->tags[index] == CONSTANT_FIELD ? entry : NULL;
-    const Method *method = entry;
-    const Class *holder = field ? field->holder : method->holder;
-    if (((field ? field->access : method->access) & ACC_PRIVATE) && holder != from) guard_nest_host(tr, from);
-    if (holder->loader != from->loader && constraints_arise_from(field ? field->descriptor : method->descriptor))
-        add_guard(tr, guard_of(from->loader, entry), index, NULL);
+    if (needs.nest_host) guard_class(tr, needs.nest_host, NULL);
+    if (needs.constraints) add_guard(tr, guard_of(from->loader, entry), index, NULL);
+}
+
+// The constant that an instruction resolves, or 0.
+static uint32_t entry_of(const uint8_t *at) {
+    switch (*at) {
+    case OP_ldc: return at[1];
+    case OP_ldc_w:
+    case OP_getstatic ... OP_invokeinterface:
+    case OP_new:
+    case OP_anewarray:
+    case OP_multianewarray:
+    case OP_checkcast:
+    case OP_instanceof: return read_u16(at + 1);
+    default: return 0;
+    }
+}
+
+static bool is_member(ConstantTag tag) {
+    return tag == CONSTANT_FIELD || tag == CONSTANT_METHOD || tag == CONSTANT_INTERFACE_METHOD;
 }
 
 void guard_predictions(Translator *tr) {
-    const uint8_t *at = instruction(tr);
     const Scope *scope = tr->scope;
-    switch (*at) {
-    case OP_ldc:
-    case OP_ldc_w: {
-        uint32_t index = *at == OP_ldc ? at[1] : read_u16(at + 1);
-        if (scope->method->holder->file->tags[index] == CONSTANT_CLASS) guard_class(tr, index, NULL);
-        break;
-    }
-    case OP_getstatic ... OP_invokeinterface: guard_member(tr, read_u16(at + 1)); break;
-    case OP_new:
-    case OP_anewarray:
-    case OP_multianewarray: guard_class(tr, read_u16(at + 1), NULL); break;
-    case OP_checkcast:
-    case OP_instanceof: guard_class(tr, read_u16(at + 1), scope->slots[scope->top - 1]); break;
-    default: break;
-    }
+    const uint8_t *at = instruction(tr);
+    uint32_t index = entry_of(at);
+    ConstantTag tag = constant_tag(scope->method->holder->file, index);
+    bool tests_type = *at == OP_checkcast || *at == OP_instanceof;
+    if (tag == CONSTANT_CLASS) guard_class(tr, index, tests_type ? scope->slots[scope->top - 1] : NULL);
+    if (is_member(tag)) guard_member(tr, index);
 }
 
 Block *branch_on_prediction(Translator *tr, uint32_t index) {
@@ -100,4 +119,39 @@ Block *branch_on_prediction(Translator *tr, uint32_t index) {
     if (!guard) return NULL;
     Node *is_open = load_fresh(tr, TYPE_BYTE, graph_metadata(tr->graph, guard), 0);
     return branch_on(tr, COND_NE, is_open, int_constant(tr, 0), 1);
+}
+
+// ---- For a job's own code.
+
+static bool adopt_entry(Class *from, uint32_t index);
+
+static bool member_is_confirmed(Class *from, uint32_t index, const void *entry) {
+    if (!adopt_entry(from, from->file->constants[index].member.owner)) return false;
+    MemberNeeds needs = member_needs(from, index, entry);
+    const uint8_t *guard = needs.constraints ? table_get(&from->loader->slot->guards, entry) : NULL;
+    return (!needs.nest_host || adopt_entry(from, needs.nest_host)) && (!needs.constraints || (guard && *guard));
+}
+
+static bool class_is_confirmed(Loader *loader, const Class *klass) {
+    klass = class_element(klass);
+    return !klass->file || class_find_loaded(loader, klass->name) == klass;
+}
+
+// Returns whether the entry is resolved as predicted.
+static bool adopt_entry(Class *from, uint32_t index) {
+    void *entry = from->predicted[index], *resolved = resolved_entry(from, index);
+    if (!entry || resolved) return entry && entry == resolved;
+    ConstantTag tag = from->file->tags[index];
+    if (tag == CONSTANT_CLASS && !class_is_confirmed(from->loader, entry)) return false;
+    if (is_member(tag) && !member_is_confirmed(from, index, entry)) return false;
+    resolve_preset(from, index, entry);
+    return true;
+}
+
+void adopt_predictions(const Method *method) {
+    Class *from = method->holder;
+    const MethodInfo *info = method->info;
+    if (!from->predicted || from->mispredicted) return;
+    BYTECODE_EACH (bci, info->code, 0, info->code_length) adopt_entry(from, entry_of(info->code + bci));
+    for (uint32_t i = 0; i < info->handler_count; i++) adopt_entry(from, info->handlers[i].catch_type);
 }

@@ -209,6 +209,10 @@ bool scope_is_predicted(const Translator *tr);
 void guard_predictions(Translator *tr);
 Block *branch_on_prediction(Translator *tr, uint32_t index);
 
+// Shared code leaves no resolved entries behind. For a method of a slot, this fills in those that are as predicted and
+// whose resolution would have no effect by now.
+void adopt_predictions(const Method *method);
+
 // exceptions.c
 bool exception_deoptimizes(const Scope *scope);
 void translate_throw(Translator *tr, Node *exception);
