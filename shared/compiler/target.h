@@ -51,6 +51,8 @@ typedef enum Stub {
     STUB_DEOPTIMIZE_LAZILY,  // The same, when returned to.
     STUB_INTERFACE,          // Dispatches an interface call.
     STUB_IS_SUBTYPE,
+    STUB_MONITOR_ENTER,  // These two do without the slow path where nobody waits.
+    STUB_MONITOR_EXIT,
     STUB_COUNT
 } Stub;
 

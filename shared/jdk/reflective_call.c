@@ -8,12 +8,13 @@
 #include "runtime/loading.h"
 #include "runtime/reflection.h"
 
-// After some calls the JDK would generate a class to make the rest, which takes longer than most jobs gain from it.
-// A limit that no count can pass keeps the calls coming here, and needs no system property that a program would see.
-static void prevent_accessor_generation(void) {
+// After 15 calls the JDK would generate a class to make the rest, which takes longer than most jobs gain from it.
+// Raising the limit here needs no system property that a program would see.
+static void delay_accessor_generation(void) {
+    enum { CALLS_WORTH_A_CLASS = 20000 };
     const Field *limit = KNOWN_FIELD("jdk/internal/reflect/ReflectionFactory", "inflationThreshold");
     int32_t *value = &FIELD(int32_t, class_mirror(limit->holder), limit->offset);
-    if (*value != INT32_MAX) *value = INT32_MAX;
+    if (*value < CALLS_WORTH_A_CLASS) *value = CALLS_WORTH_A_CLASS;
 }
 
 // Converts `arguments`, an Object[] or null, to `types`, a Class[]. Collects only when it fails.
@@ -46,7 +47,7 @@ static bool call_target(Thread *t, Method *method, Ref receiver, Ref types, Ref 
 }
 
 static Ref invoke_method(Thread *t, jobject reflected, jobject receiver, jobjectArray arguments) {
-    prevent_accessor_generation();
+    delay_accessor_generation();
     Method *method = reflect_method_of(jni_ref(reflected));
     if (!class_initialize(t, method->holder)) return 0;
     if (!(method->access & ACC_STATIC)) {
@@ -63,7 +64,7 @@ static Ref invoke_method(Thread *t, jobject reflected, jobject receiver, jobject
 }
 
 static Ref invoke_constructor(Thread *t, jobject reflected, jobjectArray arguments) {
-    prevent_accessor_generation();
+    delay_accessor_generation();
     Method *constructor = reflect_method_of(jni_ref(reflected));
     Handle object = handle_new(t, jni_allocate(t, constructor->holder));
     if (!*object) return 0;

@@ -12,7 +12,6 @@ enum {
     REENTRY = 1 << STATUS_PAYLOAD_SHIFT,
     REENTRY_MASK = ((1 << STATUS_REENTRY_BITS) - 1) << STATUS_PAYLOAD_SHIFT,
     MAX_MONITORS = 1 << (32 - STATUS_PAYLOAD_SHIFT),
-    CONTENDED = 2,  // In Monitor.owner: someone may be asleep on it.
     SPINS = 100,
 };
 
@@ -25,17 +24,8 @@ typedef struct Waiter {
     bool released;  // Off the queue, and free to take the monitor again.
 } Waiter;
 
-typedef struct Monitor {
-    uint32_t owner;  // 0, or the owner's Thread.thin_lock, perhaps with CONTENDED.
-    uint32_t users;  // Threads that are waiting in it or for it.
-    uint32_t hash;
-    Ref object;  // 0 while the monitor is free.
-    uint64_t reentries;
-    Waiter *waiters;
-    struct Monitor *next_free;
-} Monitor;
-
-static Monitor *monitors, *free_monitors;
+Monitor *monitors;
+static Monitor *free_monitors;
 static uint32_t monitor_count;
 static Lock lock = LOCK_INITIALIZER;  // Over those three.
 
@@ -89,7 +79,7 @@ static Monitor *inflate(Ref object) {
 }
 
 static bool owns(const Thread *t, const Monitor *monitor) {
-    return (__atomic_load_n(&monitor->owner, __ATOMIC_RELAXED) & ~(uint32_t)CONTENDED) == t->thin_lock;
+    return (__atomic_load_n(&monitor->owner, __ATOMIC_RELAXED) & ~(uint32_t)MONITOR_CONTENDED) == t->thin_lock;
 }
 
 // Whoever has slept takes the monitor as contended, because others may still be asleep.
@@ -98,10 +88,10 @@ static void sleep_until_acquired(Thread *t, Monitor *monitor) {
     t->awaited = &monitor->object;
     thread_set_status(t, JAVA_STATUS_BLOCKED);
     thread_enter_safe(t);
-    while (!replace(&monitor->owner, 0, t->thin_lock | CONTENDED)) {
+    while (!replace(&monitor->owner, 0, t->thin_lock | MONITOR_CONTENDED)) {
         uint32_t owner = LOAD_ACQUIRE(&monitor->owner);
-        if (owner && replace(&monitor->owner, owner, owner | CONTENDED))
-            futex_wait(&monitor->owner, owner | CONTENDED, NO_DEADLINE);
+        if (owner && replace(&monitor->owner, owner, owner | MONITOR_CONTENDED))
+            futex_wait(&monitor->owner, owner | MONITOR_CONTENDED, NO_DEADLINE);
     }
     thread_leave_safe(t);
     t->awaited = NULL;
@@ -125,13 +115,21 @@ static void release(Monitor *monitor) {
         monitor->waiters = waiter->next;
         STORE_RELEASE(&waiter->released, true);
     }
-    if (__atomic_exchange_n(&monitor->owner, 0, __ATOMIC_SEQ_CST) & CONTENDED) futex_wake_one(&monitor->owner);
+    if (__atomic_exchange_n(&monitor->owner, 0, __ATOMIC_SEQ_CST) & MONITOR_CONTENDED) futex_wake_one(&monitor->owner);
     if (next) thread_wake(next);
+}
+
+static bool reenter_privately(Thread *t, Ref object) {
+    if ((t->reentered && t->reentered != object) || !monitor_is_held(t, object)) return false;
+    t->reentered = object;
+    t->reentries++;
+    return true;
 }
 
 void monitor_enter(Thread *t, Ref object) {
     uint32_t status = LOAD_ACQUIRE(status_of(object));
     if (LIKELY(is_bare(status)) && replace(status_of(object), status, status | t->thin_lock)) return;
+    if (reenter_privately(t, object)) return;
     bool can_reenter = thin_owner(status) == t->thin_lock && (status & REENTRY_MASK) != REENTRY_MASK;
     if (can_reenter && replace(status_of(object), status, status + REENTRY)) return;
 
@@ -156,6 +154,10 @@ static bool check_held(Thread *t, Ref object) {
 }
 
 bool monitor_exit(Thread *t, Ref object) {
+    if (t->reentered == object) {
+        if (!--t->reentries) t->reentered = 0;
+        return true;
+    }
     uint32_t status = LOAD_ACQUIRE(status_of(object));
     if (LIKELY(thin_owner(status) == t->thin_lock)) {
         uint32_t after = status & REENTRY_MASK ? status - REENTRY : status & STATUS_AGE_MASK;

@@ -3,8 +3,26 @@
 
 #include "runtime/thread.h"
 
-// May collect. The fast path, which compiled code repeats: a status word with nothing but an age becomes
-// age | t->thin_lock by compare-and-swap, and is put back the same way.
+enum { MONITOR_CONTENDED = 2 };  // In Monitor.owner: someone may be asleep on it.
+
+// What an inflated status word is the index of.
+typedef struct Monitor {
+    uint32_t owner;  // 0, or the owner's Thread.thin_lock, perhaps with MONITOR_CONTENDED.
+    uint32_t users;  // Threads that are waiting in it or for it.
+    uint32_t hash;
+    Ref object;  // 0 while the monitor is free.
+    uint64_t reentries;
+    struct Waiter *waiters;
+    struct Monitor *next_free;
+} Monitor;
+
+extern Monitor *monitors;
+
+// May collect. Compiled code and its stubs repeat the paths on which nobody waits:
+// - A status word with nothing but an age becomes age | t->thin_lock by compare-and-swap, and is put back the same way.
+// - So does the owner of a Monitor, between 0 and t->thin_lock.
+// - Entering again is counted in Thread.reentries if that is free or counts for the same object, which takes no atomic
+//   instruction. An exit uses up those first.
 void monitor_enter(Thread *t, Ref object);
 
 // Returns false with IllegalMonitorStateException pending; collects only then.

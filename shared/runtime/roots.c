@@ -11,6 +11,7 @@ static void visit_thread(Thread *thread, RefVisitor visit, void *context) {
     visit(&thread->object, context);
     visit(&thread->exception, context);
     visit(&thread->injected_exception, context);
+    visit(&thread->reentered, context);
     for (Handle handle = thread->handle_base; handle != thread->handle_top; handle++) visit(handle, context);
     frames_visit_refs(thread, visit, context);
 }

@@ -27,6 +27,8 @@ typedef struct Thread {
     Ref object;              // Its java.lang.Thread, or 0.
     uint32_t thin_lock;      // The status word of an object of age 0 that this thread has locked once.
     uint32_t state;
+    Ref reentered;  // An object that it has locked `reentries` times more than the object shows, or 0.
+    uint64_t reentries;
 
     uintptr_t stack_end;  // Below this, StackOverflowError; a reserve for the VM and native code lies beyond.
     Ref *handle_top, *handle_base, *handle_limit;

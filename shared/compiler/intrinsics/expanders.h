@@ -29,7 +29,9 @@ Expander expand_new_array, expand_get_length, expand_allocate_instance;
 Expander expand_reference_get, expand_refers_to, expand_keep_alive;
 Expander expand_get_char, expand_put_char;
 Expander expand_kernel,
-    expand_total_kernel;  // The RuntimeCall of a kernel that may decline, and of one that never does.
+    expand_total_kernel;         // The RuntimeCall of a kernel that may decline, and of one that never does.
+Expander expand_product_kernel;  // That of one whose result is its last array.
+Expander expand_fill;
 
 // unsafe.c
 typedef enum MemoryOrder { ORDER_PLAIN, ORDER_RELEASE, ORDER_VOLATILE } MemoryOrder;

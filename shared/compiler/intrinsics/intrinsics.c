@@ -1,5 +1,5 @@
 // The one list of intrinsics: the methods of the JDK whose calls are translated without their bytecode or native code.
-// tests/java/Intrinsics.java compares each with the method that it stands in for.
+// tests/java/Intrinsics.java and Kernels.java compare each with the method that it stands in for.
 #include "compiler/intrinsics/expanders.h"
 
 #include "method_area/loader.h"
@@ -57,6 +57,8 @@ static const Intrinsic math_rows[] = {
     {"floor",        "",     expand_round, ROUND_DOWN},
     {"ceil",         "",     expand_round, ROUND_UP},
     {"rint",         "",     expand_round, ROUND_NEAREST_EVEN},
+    {"fma",          "(FFF)", expand_total_kernel, RUNTIME_FLOAT_FMA},
+    {"fma",          "(DDD)", expand_total_kernel, RUNTIME_DOUBLE_FMA},
     {"abs",          "",     expand_abs, 0},
     {"min",          "(II)", expand_extreme, COND_LE},
     {"max",          "(II)", expand_extreme, COND_GE},
@@ -84,6 +86,7 @@ static const Intrinsic float_rows[] = {
 static const Intrinsic latin1_rows[] = {
     {"equals",      "([B[B)",     expand_total_kernel, RUNTIME_BYTES_EQUAL},
     {"compareTo",   "([B[B)",     expand_total_kernel, RUNTIME_LATIN1_COMPARE},
+    {"hashCode",    "([B)",       expand_total_kernel, RUNTIME_LATIN1_HASH},
     {"indexOf",     "([BI[BII)",  expand_kernel, RUNTIME_LATIN1_FIND},
     {"indexOfChar", "([BIII)",    expand_kernel, RUNTIME_LATIN1_FIND_CHAR},
     {"inflate",     "([BI[CII)V", expand_kernel, RUNTIME_INFLATE},
@@ -94,6 +97,8 @@ static const Intrinsic latin1_rows[] = {
 static const Intrinsic utf16_rows[] = {
     {"getChar",  "([BI)",      expand_get_char, 0},
     {"putChar",  "([BII)",     expand_put_char, 0},
+    {"indexOfChar",   "([BIII)",   expand_kernel, RUNTIME_UTF16_FIND_CHAR},
+    {"indexOfLatin1", "([BI[BII)", expand_kernel, RUNTIME_UTF16_FIND_LATIN1},
     {"compress", "([CI[BII)I", expand_kernel, RUNTIME_COMPRESS},
     {"compress", "([BI[BII)I", expand_kernel, RUNTIME_COMPRESS},
     {0},
@@ -104,6 +109,25 @@ static const Intrinsic coding_rows[] = {
     {"implEncodeAsciiArray", "([CI[BII)", expand_kernel, RUNTIME_ENCODE_ASCII},
     {0},
 };
+
+static const Intrinsic big_integer_rows[] = {
+    {"implMultiplyToLen",      "([II[II[I)[I",   expand_product_kernel, RUNTIME_MULTIPLY},
+    {"implSquareToLen",        "([II[II)[I",     expand_product_kernel, RUNTIME_SQUARE},
+    {"implMontgomeryMultiply", "([I[I[IIJ[I)[I", expand_product_kernel, RUNTIME_MONTGOMERY_MULTIPLY},
+    {"implMontgomerySquare",   "([I[IIJ[I)[I",   expand_product_kernel, RUNTIME_MONTGOMERY_SQUARE},
+    {0},
+};
+
+static const Intrinsic aes_rows[] = {
+    {"implEncryptBlock", "([BI[BI)V", expand_kernel, RUNTIME_AES_ENCRYPT},
+    {"implDecryptBlock", "([BI[BI)V", expand_kernel, RUNTIME_AES_DECRYPT},
+    {0},
+};
+
+static const Intrinsic arrays_rows[] = {{"fill", "", expand_fill, 0}, {0}};
+
+// The rows of a class that has one kernel.
+#define KERNEL(name, descriptor, call) (const Intrinsic[]){{name, descriptor, expand_kernel, RUNTIME_##call}, {0}}
 
 #define ACCESSES(Type) \
     {"get" #Type,             OBJECT_AND_OFFSET, expand_unsafe_get, ORDER_PLAIN}, \
@@ -158,6 +182,19 @@ static const struct {
     {"jdk/internal/misc/Unsafe", unsafe_rows},
     {"jdk/internal/reflect/Reflection", reflection_rows},
     {"jdk/internal/util/Preconditions", precondition_rows},
+    {"jdk/internal/util/ArraysSupport", KERNEL("vectorizedMismatch", OBJECT_AND_OFFSET, MISMATCH)},
+    {"java/math/BigInteger", big_integer_rows},
+    {"java/util/Arrays", arrays_rows},
+    {"java/util/zip/Adler32", KERNEL("updateBytes", "(I[BII)I", ADLER32)},
+    {"java/util/zip/CRC32", KERNEL("updateBytes0", "(I[BII)I", CRC32)},
+    {"java/util/zip/CRC32C", KERNEL("updateBytes", "(I[BII)I", CRC32C)},
+    {"sun/security/provider/MD5", KERNEL("implCompress0", "([BI)V", MD5)},
+    {"sun/security/provider/SHA", KERNEL("implCompress0", "([BI)V", SHA1)},
+    {"sun/security/provider/SHA2", KERNEL("implCompress0", "([BI)V", SHA256)},
+    {"sun/security/provider/SHA5", KERNEL("implCompress0", "([BI)V", SHA512)},
+    {"com/sun/crypto/provider/AESCrypt", aes_rows},
+    {"com/sun/crypto/provider/CounterMode", KERNEL("implCrypt", "([BII[BI)I", AES_COUNTER)},
+    {"com/sun/crypto/provider/GHASH", KERNEL("processBlocks", "([BII[J[J)V", GHASH)},
 };
 // clang-format on
 

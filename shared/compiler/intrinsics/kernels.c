@@ -1,5 +1,6 @@
 #include "compiler/intrinsics/kernels.h"
 
+#include "compiler/intrinsics/spans.h"
 #include "runtime/allocate.h"
 #include <string.h>
 
@@ -7,18 +8,6 @@ enum { LANES = 8, MAX_ASCII = 0x7f, MAX_LATIN1 = 0xff };
 typedef uint8_t ByteLanes __attribute__((vector_size(LANES), aligned(1)));
 typedef uint16_t CharLanes __attribute__((vector_size(2 * LANES), aligned(1)));
 typedef uint64_t CharWords __attribute__((vector_size(2 * LANES)));
-
-static bool span_fits(int64_t limit, int32_t start, int32_t length) {
-    return (start | length) >= 0 && (int64_t)start + length <= limit;
-}
-
-static bool has_span(Ref array, int32_t start, int32_t length) {
-    return array && span_fits(array_length(array), start, length);
-}
-
-static bool has_char_span(Ref array, int32_t start, int32_t length) {
-    return array && span_fits(((int64_t)array_length(array) << object_class(array)->element_shift) / 2, start, length);
-}
 
 int32_t kernel_array_copy(Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t length) {
     if (!from || !to || !class_is_array(object_class(to)) || !class_is_subtype(object_class(from), object_class(to)) ||
@@ -117,4 +106,72 @@ int32_t kernel_encode_ascii(Ref chars, int32_t from_index, Ref bytes, int32_t to
 // What compress returns when it fails differs between updates of the JDK.
 int32_t kernel_compress(Ref chars, int32_t from_index, Ref bytes, int32_t to_index, int32_t length) {
     return narrow_chars(chars, from_index, bytes, to_index, length, MAX_LATIN1) == length ? length : KERNEL_DECLINES;
+}
+
+// Four at a time, so that only one multiplication in four waits for the one before.
+int32_t kernel_latin1_hash(Ref text) {
+    const uint8_t *at = ARRAY_DATA(uint8_t, text), *end = at + array_length(text);
+    int32_t hash = 0;
+    for (; end - at >= 4; at += 4)
+        hash = hash * (31 * 31 * 31 * 31) + (at[0] * (31 * 31 * 31) + at[1] * (31 * 31) + at[2] * 31 + at[3]);
+    for (; at < end; at++) hash = hash * 31 + *at;
+    return hash;
+}
+
+static int32_t find_char(const uint16_t *chars, uint16_t sought, int32_t start, int32_t end) {
+    for (; start <= end - LANES; start += LANES) {
+        CharWords found = (CharWords)(*(const CharLanes *)(chars + start) == sought);
+        if (found[0] | found[1]) break;
+    }
+    while (start < end && chars[start] != sought) start++;
+    return start < end ? start : -1;
+}
+
+int32_t kernel_utf16_find_char(Ref text, int32_t sought, int32_t start, int32_t end) {
+    if (!has_char_span(text, start, end - start) || sought != (uint16_t)sought) return KERNEL_DECLINES;
+    return find_char(ARRAY_DATA(uint16_t, text), (uint16_t)sought, start, end);
+}
+
+int32_t kernel_utf16_find_latin1(Ref text, int32_t text_length, Ref sought, int32_t sought_length, int32_t start) {
+    if (!has_char_span(text, start, text_length - start) || !has_span(sought, 0, sought_length) || !sought_length)
+        return KERNEL_DECLINES;
+    const uint16_t *chars = ARRAY_DATA(uint16_t, text);
+    const uint8_t *wanted = ARRAY_DATA(uint8_t, sought);
+    for (; (start = find_char(chars, wanted[0], start, text_length - sought_length + 1)) >= 0; start++) {
+        int32_t same = 1;
+        while (same < sought_length && chars[start + same] == wanted[same]) same++;
+        if (same == sought_length) break;
+    }
+    return start;
+}
+
+// The C library compares faster than anything portable, but does not say where.
+int32_t kernel_mismatch(Ref a, int64_t a_offset, Ref b, int64_t b_offset, int32_t length, int32_t shift) {
+    enum { STRETCH = 512 };
+    if (!a || !b) return KERNEL_DECLINES;  // A mapped file may fault.
+    const uint8_t *x = object_address(a, a_offset), *y = object_address(b, b_offset);
+    int64_t size = (int64_t)length << shift, i = 0;
+    while (i < size && memcmp(x + i, y + i, (size_t)MIN(size - i, STRETCH)) == 0) i += STRETCH;
+    while (i <= size - LANES && memcmp(x + i, y + i, LANES) == 0) i += LANES;
+    while (i < size && x[i] == y[i]) i++;
+    return i < size ? (int32_t)(i >> shift) : ~0;
+}
+
+int32_t kernel_fill(Ref array, int32_t start, int32_t end, int64_t value) {
+    if (end < 0 || !has_span(array, start, end - start)) return KERNEL_DECLINES;
+    unsigned shift = object_class(array)->element_shift;
+    uint64_t pattern = (uint64_t)value & UINT64_MAX >> (64 - (8 << shift));
+    for (unsigned bits = 8 << shift; bits < 64; bits *= 2) pattern |= pattern << bits;
+    uint8_t *at = ARRAY_DATA(uint8_t, array) + ((size_t)start << shift);
+    size_t size = (size_t)(end - start) << shift;
+    if (pattern == (pattern << 8 | pattern >> 56)) {
+        memset(at, (uint8_t)pattern, size);
+        return 0;
+    }
+    const uint64_t run[] = {pattern, pattern, pattern, pattern};
+    for (; size >= sizeof(run); size -= sizeof(run)) at = mempcpy(at, run, sizeof(run));
+    for (; size >= sizeof(pattern); size -= sizeof(pattern)) at = mempcpy(at, run, sizeof(pattern));
+    if (size & 4) at = mempcpy(at, run, 4);
+    if (size & 2) memcpy(at, run, 2);
+    return 0;
 }

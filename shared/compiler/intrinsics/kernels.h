@@ -27,3 +27,34 @@ int32_t kernel_encode_ascii(Ref chars, int32_t from_index, Ref bytes, int32_t to
 // StringLatin1.inflate and StringUTF16.compress. `chars` is a char[], or a byte[] with two bytes for each.
 int32_t kernel_inflate(Ref bytes, int32_t from_index, Ref chars, int32_t to_index, int32_t length);
 int32_t kernel_compress(Ref chars, int32_t from_index, Ref bytes, int32_t to_index, int32_t length);
+
+// StringLatin1.hashCode, which never declines. StringUTF16.indexOfChar and indexOfLatin1.
+int32_t kernel_latin1_hash(Ref text);
+int32_t kernel_utf16_find_char(Ref text, int32_t sought, int32_t start, int32_t end);
+int32_t kernel_utf16_find_latin1(Ref text, int32_t text_length, Ref sought, int32_t sought_length, int32_t start);
+
+// ArraysSupport.vectorizedMismatch, which leaves no tail to its caller here. Arrays.fill, of an array of integers.
+int32_t kernel_mismatch(Ref a, int64_t a_offset, Ref b, int64_t b_offset, int32_t length, int32_t shift);
+int32_t kernel_fill(Ref array, int32_t start, int32_t end, int64_t value);
+
+// digests.c: updateBytes of CRC32 and Adler32, and implCompress0 of each digest.
+int32_t kernel_crc32(int32_t crc, Ref bytes, int32_t start, int32_t length);
+int32_t kernel_adler32(int32_t sum, Ref bytes, int32_t start, int32_t length);
+int32_t kernel_md5(Ref digest, Ref bytes, int32_t start);
+int32_t kernel_sha1(Ref digest, Ref bytes, int32_t start);
+int32_t kernel_sha256(Ref digest, Ref bytes, int32_t start);
+int32_t kernel_sha512(Ref digest, Ref bytes, int32_t start);
+
+// big_numbers.c: BigInteger's implMultiplyToLen and its kin. Each leaves the result in `z`, if that is long enough.
+int32_t kernel_multiply(Ref x, int32_t x_length, Ref y, int32_t y_length, Ref z);
+int32_t kernel_square(Ref x, int32_t length, Ref z, int32_t z_length);
+int32_t kernel_montgomery_multiply(Ref x, Ref y, Ref modulus, int32_t length, int64_t inverse, Ref z);
+int32_t kernel_montgomery_square(Ref x, Ref modulus, int32_t length, int64_t inverse, Ref z);
+
+// Each machine defines these, or has them decline: CRC32C.updateBytes, AESCrypt.implEncryptBlock and
+// implDecryptBlock, CounterMode.implCrypt and GHASH.processBlocks.
+int32_t kernel_crc32c(int32_t crc, Ref bytes, int32_t start, int32_t end);
+int32_t kernel_aes_encrypt(Ref cipher, Ref from, int32_t from_index, Ref to, int32_t to_index);
+int32_t kernel_aes_decrypt(Ref cipher, Ref from, int32_t from_index, Ref to, int32_t to_index);
+int32_t kernel_aes_counter(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to, int32_t to_index);
+int32_t kernel_ghash(Ref bytes, int32_t start, int32_t blocks, Ref state, Ref key);

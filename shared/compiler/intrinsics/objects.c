@@ -189,16 +189,51 @@ bool expand_put_char(Translator *tr, Call *call, UNUSED Method *method, UNUSED i
     return expanded(tr, call, add_node(tr, store));
 }
 
-bool expand_kernel(Translator *tr, Call *call, Method *method, int kernel) {
-    if (tr->s.block->cold) return false;
-    Node *result = call_runtime(tr, (RuntimeCall)kernel, NULL, call->arguments);
+// `array`, unless it is NULL, is the method's result in place of the kernel's.
+static bool call_kernel(Translator *tr, Call *call, Method *method, int kernel, Node *const *arguments, Node *array) {
+    if (tr->s.block && tr->s.block->cold) return false;
+    Node *result = call_runtime(tr, (RuntimeCall)kernel, NULL, arguments);
     result->flags |= NODE_KEEPS_FIELDS;
     Block *declined = branch_on(tr, COND_NE, result, int_constant(tr, KERNEL_DECLINES), 1);
-    call_returns(tr, call, result);
-    return call_method_itself(tr, call, method, declined, NODE_KEEPS_FIELDS);
+    call_returns(tr, call, array ? array : result);
+    // What the JDK's own methods do instead may well change fields.
+    return call_method_itself(tr, call, method, declined, method->access & ACC_STATIC ? NODE_KEEPS_FIELDS : 0);
+}
+
+bool expand_kernel(Translator *tr, Call *call, Method *method, int kernel) {
+    return call_kernel(tr, call, method, kernel, call->arguments, NULL);
+}
+
+bool expand_product_kernel(Translator *tr, Call *call, Method *method, int kernel) {
+    Node **product = &call->arguments[call->count - 1];
+    while ((*product)->type != IR_REF) product--;
+    // Most callers of multiplyToLen leave it to make the array.
+    if (kernel == RUNTIME_MULTIPLY && !tr->s.block->cold) {
+        Path *paths = NULL;
+        Block *is_given = branch_on(tr, COND_EQ, *product, graph_null(tr->graph), 0.75F);
+        Node *length = emit_binary(&tr->s, IR_ADD, call->arguments[1], call->arguments[3]);
+        path_yield(tr, &paths, new_array(tr, primitive_array_class(TYPE_INT), length));
+        simplifier_enter(&tr->s, is_given);
+        path_yield(tr, &paths, *product);
+        *product = paths_merge_value(tr, paths, IR_REF);
+    }
+    return call_kernel(tr, call, method, kernel, call->arguments, *product);
+}
+
+bool expand_fill(Translator *tr, Call *call, Method *method, UNUSED int variant) {
+    Node *array = call->arguments[0], *value = call->arguments[call->count - 1];
+    if (tr->s.block->cold || value->type == IR_REF || ir_type_is_float(value->type)) return false;
+    bool is_whole = call->count == 2;
+    check_not_null(tr, array);
+    Node *start = is_whole ? int_constant(tr, 0) : call->arguments[1];
+    Node *end = is_whole ? emit_array_length(&tr->s, array) : call->arguments[2];
+    if (value->type == IR_I32) value = emit_unary(&tr->s, IR_ZERO_EXTEND, IR_I64, value);
+    return call_kernel(tr, call, method, RUNTIME_FILL, (Node *[]){array, start, end, value}, NULL);
 }
 
 bool expand_total_kernel(Translator *tr, Call *call, UNUSED Method *method, int kernel) {
-    for (uint32_t i = 0; i < call->count; i++) check_not_null(tr, call->arguments[i]);
+    for (uint32_t i = 0; i < call->count; i++) {
+        if (call->arguments[i]->type == IR_REF) check_not_null(tr, call->arguments[i]);
+    }
     return expanded(tr, call, call_quietly(tr, (RuntimeCall)kernel, call->arguments));
 }

@@ -167,6 +167,7 @@ enum {
     X86_PUSH_RBP = 0x55,
     X86_LEAVE = 0xc9,
     X86_RET = 0xc3,
+    X86_BREAKPOINT = 0xcc,
 };
 
 // clang-format off

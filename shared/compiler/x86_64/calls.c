@@ -53,33 +53,68 @@ static void pass_arguments(Generator *g, const Node *node, RegisterSet kept) {
     moves_emit(g, &moves);
 }
 
-static void take_result(Generator *g, const Node *node) {
-    Register result = result_register(ir_type_is_float(node->type));
-    if (node->type != IR_VOID) define_in(g, result);
-    if (!node->state) return;
+// Right after the call instruction.
+static void add_return_point(Generator *g, const Node *node) {
     bool lands = node->next->op == IR_TRY;
     Label landing_pad = lands ? plan_of(g, node->block->successors.items[1])->label : NO_LABEL;
-    safepoint_add(g, asm_position(&g->assembler), describe_call(g, node, result), landing_pad);
+    uint32_t map = describe_call(g, node, result_register(ir_type_is_float(node->type)));
+    safepoint_add(g, asm_position(&g->assembler), map, landing_pad);
     g->calls_java = true;
 }
 
-void x86_call(Generator *g, Node *node) {
+static void take_result(Generator *g, const Node *node) {
+    if (node->type != IR_VOID) define_in(g, result_register(ir_type_is_float(node->type)));
+    if (node->state) add_return_point(g, node);
+}
+
+static Operand receiver_class(void) {
+    return object_field((Register)java_argument_registers[0], offsetof(Object, klass));
+}
+
+static void call_interface_stub(Assembler *a, const Method *method) {
+    asm_load_immediate(a, METHOD_REGISTER, narrow(method->holder));
+    asm_load_immediate(a, RAX, method->dispatch_index);
+    asm_call(a, stub_address(STUB_INTERFACE));
+}
+
+// A receiver that lacks the interface is left to the stub, which throws.
+static void select_interface_method(Generator *g, const Node *node) {
     Assembler *a = &g->assembler;
-    const Method *method = node->method;
-    pass_arguments(g, node, 0);
+    Label found = asm_label(a), missing = asm_label(a);
+    Operand methods = probe_supers(a, receiver_class(), node->method->holder);
+    asm_branch(a, CC_EQUAL, found, missing);
+    asm_bind(a, missing, ZONE_SLOW_PATHS);
+    call_interface_stub(a, node->method);
+    add_return_point(g, node);
+    asm_plain(a, X86_BREAKPOINT);
+    asm_dead_end(a);
+    asm_bind(a, found, zone_of(node->block));
+    asm_op(a, X86_MOV, RAX, methods);
+    asm_op(a, X86_MOV, METHOD_REGISTER, at(RAX, (int64_t)sizeof(Narrow) * node->method->dispatch_index));
+}
+
+// Returns whether it has put the callee in METHOD_REGISTER.
+static bool select_method(Generator *g, const Node *node) {
+    Assembler *a = &g->assembler;
     if (node->dispatch == DISPATCH_DIRECT) {
-        asm_load_immediate(a, METHOD_REGISTER, narrow(method));
+        asm_load_immediate(a, METHOD_REGISTER, narrow(node->method));
     } else if (node->dispatch == DISPATCH_VIRTUAL) {
-        size_t slot = offsetof(Class, vtable) + sizeof(Narrow) * (size_t)method->dispatch_index;
-        asm_op(a, X86_MOV, RAX, object_field((Register)java_argument_registers[0], offsetof(Object, klass)));
+        size_t slot = offsetof(Class, vtable) + sizeof(Narrow) * (size_t)node->method->dispatch_index;
+        asm_op(a, X86_MOV, RAX, receiver_class());
         asm_op(a, X86_MOV, METHOD_REGISTER, at(RAX, (int64_t)slot));
+    } else if (node->dispatch == DISPATCH_INTERFACE) {
+        if (!probes_supers_inline(g, node)) return false;
+        select_interface_method(g, node);
     }
-    if (node->dispatch == DISPATCH_INTERFACE) {
-        asm_load_immediate(a, METHOD_REGISTER, narrow(method->holder));
-        asm_load_immediate(a, RAX, method->dispatch_index);
-        asm_call(a, stub_address(STUB_INTERFACE));
+    return true;
+}
+
+void x86_call(Generator *g, Node *node) {
+    pass_arguments(g, node, 0);
+    if (select_method(g, node)) {
+        asm_op(&g->assembler, X86_INDIRECT, INDIRECT_CALL, at(METHOD_REGISTER, offsetof(Method, entry)));
     } else {
-        asm_op(a, X86_INDIRECT, INDIRECT_CALL, at(METHOD_REGISTER, offsetof(Method, entry)));
+        call_interface_stub(&g->assembler, node->method);
     }
     take_result(g, node);
 }

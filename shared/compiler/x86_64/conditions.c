@@ -106,15 +106,31 @@ static bool has_no_subtypes(const Class *klass) {
     return klass->kind == KIND_PRIMITIVE_ARRAY || klass->access & ACC_FINAL;
 }
 
-// Sets "equal" if the class in SCRATCH has `super`, an interface or a deep class, in its table. Changes r10.
-static void probe_supers(Assembler *a, const Class *super) {
+// Shared code is mostly run from cold caches, so outside loops it calls the stubs to stay small.
+bool probes_supers_inline(const Generator *g, const Node *node) {
+    return g->cpu_features & CPU_BMI && !node->block->cold && (node->block->loop || g->graph->use == CODE_FOR_JOB);
+}
+
+Operand probe_supers(Assembler *a, Operand klass, const Class *super) {
+    asm_op(a, X86_MOV, SCRATCH, klass);
     asm_op(a, X86_IMUL_IMMEDIATE, R10, at(SCRATCH, offsetof(Class, supers_multiplier)));
     asm_immediate(a, narrow(super), 4);
-    asm_op(a, X86_MOVD | X86_WIDE, FLOAT_SCRATCH, at(SCRATCH, offsetof(Class, supers)));
     asm_op(a, X86_MOVZX_BYTE, SCRATCH, at(SCRATCH, offsetof(Class, supers_shift)));
     asm_vex(a, X86_SHRX, R10, in_register(R10), SCRATCH);
-    asm_op(a, X86_MOVD_TO | X86_WIDE, FLOAT_SCRATCH, in_register(SCRATCH));
+    asm_op(a, X86_MOV, SCRATCH, klass);
+    asm_op(a, X86_MOV, SCRATCH, at(SCRATCH, offsetof(Class, supers)));
     asm_alu_immediate(a, ALU_CMP, 0, at_indexed(SCRATCH, R10, 3, offsetof(SuperEntry, klass)), (int32_t)narrow(super));
+    return at_indexed(SCRATCH, R10, 3, offsetof(SuperEntry, methods));
+}
+
+// The usual cases of a class that is known only at run time, in r10: it is the one in SCRATCH, or Object.
+static void test_common_supers(Assembler *a, const Class *super, Label if_true) {
+    if (super && class_is_interface(super)) return;
+    asm_alu(a, ALU_CMP, 0, SCRATCH, in_register(R10));
+    asm_jump_if(a, CC_EQUAL, if_true);
+    if (super) return;
+    asm_alu(a, ALU_CMP, 0, R10, at(SCRATCH, offsetof(Class, display)));
+    asm_jump_if(a, CC_EQUAL, if_true);
 }
 
 static void branch_on_instance(Generator *g, const Node *node, Label if_null, Label if_true, Label if_false) {
@@ -130,18 +146,16 @@ static void branch_on_instance(Generator *g, const Node *node, Label if_null, La
         asm_jump_if(a, CC_EQUAL, if_null);
     }
     Operand klass = object_field(object, offsetof(Object, klass));
-    if (!is_exact) asm_op(a, X86_MOV, SCRATCH, klass);
     if (is_exact || is_in_display) {
+        if (!is_exact) asm_op(a, X86_MOV, SCRATCH, klass);
         Operand entry = at(SCRATCH, (int64_t)(offsetof(Class, display) + sizeof(Narrow) * super->depth));
         asm_alu_immediate(a, ALU_CMP, 0, is_exact ? klass : entry, (int32_t)narrow(super));
-    } else if (super && class_is_interface(super) && node->block->loop && g->cpu_features & CPU_BMI) {
-        probe_supers(a, super);
+    } else if (super && super->kind < KIND_PRIMITIVE && probes_supers_inline(g, node)) {
+        probe_supers(a, klass, super);
     } else {
+        asm_op(a, X86_MOV, SCRATCH, klass);
         copy_value(g, R10, wanted);
-        if (!super || !class_is_interface(super)) {
-            asm_alu(a, ALU_CMP, 0, SCRATCH, in_register(R10));
-            asm_jump_if(a, CC_EQUAL, if_true);
-        }
+        test_common_supers(a, super, if_true);
         asm_call(a, stub_address(STUB_IS_SUBTYPE));
     }
     asm_branch(a, CC_EQUAL, if_true, if_false);

@@ -17,10 +17,16 @@ static void slow_path_begin(Generator *g, SlowPath path, bool has_fast_path) {
     asm_bind(&g->assembler, path.start, has_fast_path ? ZONE_SLOW_PATHS : g->assembler.zone);
 }
 
+static uintptr_t slow_path_stub(RuntimeCall call) {
+    if (call == RUNTIME_MONITOR_ENTER) return stub_address(STUB_MONITOR_ENTER);
+    if (call == RUNTIME_MONITOR_EXIT) return stub_address(STUB_MONITOR_EXIT);
+    return stub_address(STUB_SLOW_PATH) + (uintptr_t)call * SLOW_PATH_ENTRY_SIZE;
+}
+
 // With the arguments in place.
 static void slow_path_end(Generator *g, SlowPath path, const Node *node, RuntimeCall call) {
     Assembler *a = &g->assembler;
-    asm_call(a, stub_address(STUB_SLOW_PATH) + (uintptr_t)call * SLOW_PATH_ENTRY_SIZE);
+    asm_call(a, slow_path_stub(call));
     safepoint_add(g, asm_position(a), describe_call(g, node, SCRATCH), NO_LABEL);
     if (node->type != IR_VOID) machine_move(g, g->result, SCRATCH, node->type);
     asm_bind(a, path.done, zone_of(node->block));
@@ -121,14 +127,20 @@ void x86_poll(Generator *g, Node *node) {
     slow_path_end(g, path, node, RUNTIME_POLL);
 }
 
-// Swaps the status word between "just an age" and "that age, and locked once by this thread".
+// Swaps the status word between "just an age" and "that age, and locked once by this thread". It looks first, because
+// a compare-and-swap that fails takes as long as one that succeeds.
 static void swap_thin_lock(Assembler *a, Register object, bool enters, SlowPath path) {
     Operand status = object_field(object, offsetof(Object, status));
-    Register unlocked = enters ? RAX : SCRATCH, locked = enters ? SCRATCH : RAX;
-    asm_op(a, X86_MOV, unlocked, status);
-    asm_alu_immediate(a, ALU_AND, 0, in_register(unlocked), STATUS_AGE_MASK);
-    asm_op(a, X86_MOV, locked, thread_field(offsetof(Thread, thin_lock)));
-    asm_alu(a, ALU_OR, 0, locked, in_register(unlocked));
+    if (!enters) {
+        asm_alu(a, ALU_CMP, 0, object, thread_field(offsetof(Thread, reentered)));
+        asm_jump_if(a, CC_EQUAL, path.start);
+    }
+    asm_op(a, X86_MOV, RAX, status);
+    asm_op(a, X86_MOV, SCRATCH, thread_field(offsetof(Thread, thin_lock)));
+    asm_alu(a, ALU_XOR, 0, SCRATCH, in_register(RAX));
+    asm_op(a, X86_UNARY, UNARY_TEST, in_register(enters ? RAX : SCRATCH));
+    asm_immediate(a, ~STATUS_AGE_MASK, 4);
+    asm_jump_if(a, CC_NOT_EQUAL, path.start);
     asm_op(a, X86_CMPXCHG, SCRATCH, status);
     asm_jump_if(a, CC_NOT_EQUAL, path.start);
 }

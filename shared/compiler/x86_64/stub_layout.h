@@ -3,6 +3,19 @@
 
 #define THREAD_TOP_FRAME 32
 #define THREAD_EXCEPTION 40
+#define THREAD_THIN_LOCK 48
+#define THREAD_REENTERED 56
+#define THREAD_REENTRIES 64
+
+#define OBJECT_STATUS 4
+#define INFLATED_BIT 2
+#define PAYLOAD_SHIFT 6
+#define THIN_OWNER_MASK (-4096 | 3)
+
+#define MONITOR_SIZE 40  // Its owner comes first.
+#define MONITOR_REENTRIES 16
+#define MONITOR_WAITERS 24
+#define OWNER_MASK (~2)
 
 #define CLASS_SUPERS 32
 #define CLASS_SUPERS_MULTIPLIER 40
@@ -23,10 +36,13 @@
 #define SAVED_REGISTERS_SIZE 256  // Also of ArgumentRegisters: each register has 8 bytes, by number.
 
 // Rows of runtime_calls.def.
+#define ROW_MONITOR_ENTER 6
+#define ROW_MONITOR_EXIT 7
 #define ROW_INTERPRET 8
 #define ROW_DEOPTIMIZE 9
 #define ROW_UNWIND 10
 #define ROW_STRESS 11
 #define ROW_NOT_IMPLEMENTED 12
+#define ROW_MONITORS 255  // Past the functions: the address of `monitors`.
 
 #define SLOW_PATH_ENTRY_SIZE 16  // The rows before ROW_INTERPRET each have an entry to STUB_SLOW_PATH.

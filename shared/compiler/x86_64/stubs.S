@@ -254,12 +254,86 @@ is_subtype:
     mov CLASS_COMPONENT(%r11), %r11
     jmp is_subtype
 3:  ret
+
+// See runtime/monitor.h. These take the object in r11 as the slow path does, and like it keep all other registers.
+
+// Leaves the address of the Monitor for the inflated status in eax in rcx.
+.macro find_monitor
+    shr $PAYLOAD_SHIFT, %eax
+    imul $MONITOR_SIZE, %rax, %rax
+    mov ROW(ROW_MONITORS), %rcx
+    mov (%rcx), %rcx
+    add %rax, %rcx
+.endm
+
+.macro begin_monitor_stub
+    push %rax
+    push %rcx
+    push %rdx
+    mov OBJECT_STATUS(%r12, %r11, 8), %eax
+    mov THREAD_THIN_LOCK(%r15), %edx
+.endm
+
+// Returns if the flags say "equal".
+.macro end_monitor_stub row
+    pop %rdx
+    pop %rcx
+    pop %rax
+    jne slow_path + \row * SLOW_PATH_ENTRY_SIZE
+    ret
+.endm
+
+    .balign 64
+monitor_enter:
+    begin_monitor_stub
+    test $INFLATED_BIT, %al
+    jnz 3f
+    and $THIN_OWNER_MASK, %eax
+1:  cmp %edx, %eax
+    jne 4f
+    cmp THREAD_REENTERED(%r15), %r11d
+    je 2f
+    cmpl $0, THREAD_REENTERED(%r15)
+    jne 4f
+    mov %r11d, THREAD_REENTERED(%r15)
+2:  incq THREAD_REENTRIES(%r15)
+    cmp %eax, %eax
+    jmp 4f
+3:  find_monitor
+    mov (%rcx), %eax
+    and $OWNER_MASK, %eax
+    jnz 1b
+    lock cmpxchg %edx, (%rcx)
+4:  end_monitor_stub ROW_MONITOR_ENTER
+
+    .balign 64
+monitor_exit:
+    cmp THREAD_REENTERED(%r15), %r11d
+    jne 2f
+    decq THREAD_REENTRIES(%r15)
+    jnz 1f
+    movl $0, THREAD_REENTERED(%r15)
+1:  ret
+2:  begin_monitor_stub
+    xor $INFLATED_BIT, %eax
+    test $INFLATED_BIT, %al
+    jnz 3f
+    find_monitor
+    cmp (%rcx), %edx
+    jne 3f
+    mov MONITOR_REENTRIES(%rcx), %rax
+    or MONITOR_WAITERS(%rcx), %rax
+    jnz 3f
+    xchg %eax, %edx
+    lock cmpxchg %edx, (%rcx)
+3:  end_monitor_stub ROW_MONITOR_EXIT
 stubs_end:
 
 // In the order of the enum Stub.
     .balign 2
 stub_offsets:
-    .irp stub, enter, enter_return, runtime, slow_path, deoptimize, deoptimize_lazily, interface, is_subtype
+    .irp stub, enter, enter_return, runtime, slow_path, deoptimize, deoptimize_lazily, interface, is_subtype, \
+        monitor_enter, monitor_exit
     .short \stub - stubs_start
     .endr
 

@@ -4,6 +4,7 @@
 #include "compiler/runtime_calls.h"
 #include "compiler/safepoint_map.h"
 #include "compiler/x86_64/stub_layout.h"
+#include "runtime/monitor.h"
 #include "runtime/upcalls.h"
 #include <signal.h>
 #include <stdio.h>
@@ -20,6 +21,17 @@ typedef struct ArgumentRegisters {
 #define IN_EXIT(member) ((long)offsetof(ExitFrame, member) - (long)offsetof(ExitFrame, frame_pointer))
 AGREES(offsetof(Thread, top_frame), THREAD_TOP_FRAME);
 AGREES(offsetof(Thread, exception), THREAD_EXCEPTION);
+AGREES(offsetof(Thread, thin_lock), THREAD_THIN_LOCK);
+AGREES(offsetof(Thread, reentered), THREAD_REENTERED);
+AGREES(offsetof(Thread, reentries), THREAD_REENTRIES);
+AGREES(offsetof(Object, status), OBJECT_STATUS);
+AGREES(STATUS_INFLATED, INFLATED_BIT);
+AGREES(STATUS_PAYLOAD_SHIFT, PAYLOAD_SHIFT);
+AGREES(-(1 << (STATUS_PAYLOAD_SHIFT + STATUS_REENTRY_BITS)) | STATUS_TAG_MASK, THIN_OWNER_MASK);
+AGREES(sizeof(Monitor), MONITOR_SIZE);
+AGREES(offsetof(Monitor, reentries), MONITOR_REENTRIES);
+AGREES(offsetof(Monitor, waiters), MONITOR_WAITERS);
+AGREES(~MONITOR_CONTENDED, OWNER_MASK);
 AGREES(offsetof(Class, supers), CLASS_SUPERS);
 AGREES(offsetof(Class, supers_multiplier), CLASS_SUPERS_MULTIPLIER);
 AGREES(offsetof(Class, supers_shift), CLASS_SUPERS_SHIFT);
@@ -34,11 +46,14 @@ AGREES(IN_EXIT(registers), EXIT_REGISTERS);
 AGREES(IN_EXIT(stack_pointer), EXIT_STACK_POINTER);
 AGREES(FRAME_COMPILED_EXIT, EXIT_KIND);
 AGREES(sizeof(ArgumentRegisters), SAVED_REGISTERS_SIZE);
+AGREES(RUNTIME_MONITOR_ENTER, ROW_MONITOR_ENTER);
+AGREES(RUNTIME_MONITOR_EXIT, ROW_MONITOR_EXIT);
 AGREES(RUNTIME_INTERPRET, ROW_INTERPRET);
 AGREES(RUNTIME_DEOPTIMIZE, ROW_DEOPTIMIZE);
 AGREES(RUNTIME_UNWIND, ROW_UNWIND);
 AGREES(RUNTIME_STRESS, ROW_STRESS);
 AGREES(RUNTIME_NOT_IMPLEMENTED, ROW_NOT_IMPLEMENTED);
+_Static_assert(RUNTIME_CALL_COUNT <= ROW_MONITORS, "the table is full");
 
 extern const uint8_t stubs_start[], stubs_end[];
 extern const uint16_t stub_offsets[STUB_COUNT];
@@ -145,6 +160,7 @@ void stubs_install(void) {
     CHECK(mprotect((void *)STUBS_BASE, align_up(size, PAGE_BYTES), PROT_READ | PROT_EXEC) == 0);
     uintptr_t *table = (uintptr_t *)RUNTIME_TABLE_BASE;
     runtime_calls_fill(table);
+    table[ROW_MONITORS] = (uintptr_t)&monitors;
     if (!options.stress_deopt) table[RUNTIME_STRESS] = 0;
     catch_faults();
 }

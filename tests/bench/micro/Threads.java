@@ -10,17 +10,19 @@ class Threads {
         synchronized void addTwice() { add(); add(); }
     }
 
-    static <T> T published(T object) {
-        Sweep.sink = object;
-        return object;
+    /** Two, so that a compiler cannot keep one lock from round to round. */
+    static Counter[] twoCounters() {
+        Counter[] counters = {new Counter(), new Counter()};
+        Sweep.sink = counters;
+        return counters;
     }
 
     static class LockPlain implements Sweep.Benchmark {
         public long run(int n) throws Throwable {
             long sum = 0;
-            Counter counter = published(new Counter());
-            for (int i = 0; i < n; i++) counter.add();
-            sum += counter.value;
+            Counter[] counters = twoCounters();
+            for (int i = 0; i < n; i++) counters[i & 1].add();
+            sum += counters[0].value;
             return sum;
         }
     }
@@ -28,9 +30,9 @@ class Threads {
     static class LockAgain implements Sweep.Benchmark {
         public long run(int n) throws Throwable {
             long sum = 0;
-            Counter counter = published(new Counter());
-            for (int i = 0; i < n; i++) counter.addTwice();
-            sum += counter.value;
+            Counter[] counters = twoCounters();
+            for (int i = 0; i < n; i++) counters[i & 1].addTwice();
+            sum += counters[0].value;
             return sum;
         }
     }
@@ -38,10 +40,10 @@ class Threads {
     static class LockHashed implements Sweep.Benchmark {
         public long run(int n) throws Throwable {
             long sum = 0;
-            Counter counter = published(new Counter());
-            counter.hashCode();
-            for (int i = 0; i < n; i++) counter.add();
-            sum += counter.value;
+            Counter[] counters = twoCounters();
+            for (Counter counter : counters) counter.hashCode();
+            for (int i = 0; i < n; i++) counters[i & 1].add();
+            sum += counters[0].value;
             return sum;
         }
     }
@@ -49,14 +51,14 @@ class Threads {
     static class LockContended implements Sweep.Benchmark {
         public long run(int n) throws Throwable {
             long sum = 0;
-            Counter counter = new Counter();
+            Counter[] counters = twoCounters();
             Thread other = new Thread(() -> {
-                for (int i = 0; i < n; i++) counter.add();
+                for (int i = 0; i < n; i++) counters[i & 1].add();
             });
             other.start();
-            for (int i = 0; i < n; i++) counter.add();
+            for (int i = 0; i < n; i++) counters[i & 1].add();
             other.join();
-            sum += counter.value;
+            sum += counters[0].value;
             return sum;
         }
     }

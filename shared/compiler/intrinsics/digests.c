@@ -1,0 +1,71 @@
+// Checksums by libdeflate and message digests by Nettle. Both choose their instructions by the processor.
+#include "compiler/intrinsics/helper_library.h"
+#include "compiler/intrinsics/kernels.h"
+#include "compiler/intrinsics/spans.h"
+#include "runtime/known.h"
+#include <string.h>
+
+typedef uint32_t Checksum(uint32_t sum, const void *bytes, size_t length);
+
+enum { CRC32, ADLER32 };
+static HelperLibrary deflate = {.file = "libdeflate.so.0", .names = {"libdeflate_crc32", "libdeflate_adler32"}};
+
+// A sum that happens to be KERNEL_DECLINES is only worked out twice.
+static int32_t update_checksum(size_t function, int32_t sum, Ref bytes, int32_t start, int32_t length) {
+    enum { BYTES_PER_NANO = 6 };
+    if (!has_span(bytes, start, length) || !helper_library_is_ready(&deflate, (uint64_t)length / BYTES_PER_NANO))
+        return KERNEL_DECLINES;
+    Checksum *update = (Checksum *)deflate.functions[function];
+    return (int32_t)update((uint32_t)sum, ARRAY_DATA(uint8_t, bytes) + start, (size_t)length);
+}
+
+int32_t kernel_crc32(int32_t crc, Ref bytes, int32_t start, int32_t length) {
+    return update_checksum(CRC32, crc, bytes, start, length);
+}
+
+int32_t kernel_adler32(int32_t sum, Ref bytes, int32_t start, int32_t length) {
+    return update_checksum(ADLER32, sum, bytes, start, length);
+}
+
+// Each of Nettle's contexts starts with the state, as the JDK has it too. Zeroes after that say that no input is
+// waiting.
+typedef struct DigestContext {
+    uint64_t words[28];
+} DigestContext;
+
+typedef void DigestUpdate(DigestContext *context, size_t length, const uint8_t *bytes);
+
+enum { MD5, SHA1, SHA256, SHA512 };
+static HelperLibrary nettle = {
+    .file = "libnettle.so.8",
+    .names = {"nettle_md5_update", "nettle_sha1_update", "nettle_sha256_update", "nettle_sha512_update"}};
+
+static inline int32_t compress_block(size_t function, Ref state, size_t state_size, Ref bytes, int32_t start) {
+    enum { NANOS_PER_BYTE = 2 };
+    int32_t size = function == SHA512 ? 128 : 64;
+    if (!has_span(bytes, start, size) || !helper_library_is_ready(&nettle, (uint64_t)size * NANOS_PER_BYTE))
+        return KERNEL_DECLINES;
+    DigestContext context = {0};
+    memcpy(&context, ARRAY_DATA(uint8_t, state), state_size);
+    ((DigestUpdate *)nettle.functions[function])(&context, (size_t)size, ARRAY_DATA(uint8_t, bytes) + start);
+    memcpy(ARRAY_DATA(uint8_t, state), &context, state_size);
+    return 0;
+}
+
+#define STATE_OF(digest, name) FIELD(Ref, digest, KNOWN_OFFSET("sun/security/provider/" name, "state"))
+
+int32_t kernel_md5(Ref digest, Ref bytes, int32_t start) {
+    return compress_block(MD5, STATE_OF(digest, "MD5"), 16, bytes, start);
+}
+
+int32_t kernel_sha1(Ref digest, Ref bytes, int32_t start) {
+    return compress_block(SHA1, STATE_OF(digest, "SHA"), 20, bytes, start);
+}
+
+int32_t kernel_sha256(Ref digest, Ref bytes, int32_t start) {
+    return compress_block(SHA256, STATE_OF(digest, "SHA2"), 32, bytes, start);
+}
+
+int32_t kernel_sha512(Ref digest, Ref bytes, int32_t start) {
+    return compress_block(SHA512, STATE_OF(digest, "SHA5"), 64, bytes, start);
+}
