@@ -114,7 +114,7 @@ int main(void) {
     options.verify_ir = true;
 #endif
     options.heap_max = 2 * GIB;
-    options.young_size = GIB;  // No collection may find a reference to enqueue: there is no thread to handle it.
+    options.young_initial = GIB;  // No collection may find a reference to enqueue: there is no thread to handle it.
     address_space_reserve();
     if (request->app) {
         build_application_layer(request);

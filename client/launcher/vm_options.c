@@ -2,6 +2,7 @@
 
 #include "client/launcher/command_line.h"
 #include "client/launcher/files.h"
+#include "client/launcher/heap_options.h"
 #include "client/launcher/words.h"
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,12 +25,12 @@ void vm_option_fail(const char *format, ...) {
     creation_fail();
 }
 
-static _Noreturn void initialization_fail(const char *why) {
+void vm_initialization_fail(const char *why) {
     printf("Error occurred during initialization of VM\n%s\n", why);
     exit(1);
 }
 
-static void warn(const char *message) { fprintf(stderr, "Carafe warning: %s\n", message); }
+void vm_option_warn(const char *message) { fprintf(stderr, "Carafe warning: %s\n", message); }
 
 void vm_property_set(const char *name, const char *value) {
     VECTOR_PUSH(arena, &options.properties, (Property){name, value});
@@ -79,7 +80,7 @@ static bool apply_property(const char *word) {
     if (strcmp(name, "java.class.path") == 0) {
         options.class_path = value;
     } else if (is_reserved_for_modules(name)) {
-        warn(arena_format(arena, "ignoring -D%s, whose name is reserved for the module system", name));
+        vm_option_warn(arena_format(arena, "ignoring -D%s, whose name is reserved for the module system", name));
     } else {
         vm_property_set(name, value);
     }
@@ -114,7 +115,7 @@ static bool apply_size(const char *word) {
     } rows[] = {
         {"-Xms", "initial heap size", &options.heap_initial, 0, SIZE_MAX},
         {"-Xmx", "maximum heap size", &options.heap_max, 1, SIZE_MAX},
-        {"-Xmn", "initial young generation size", &options.young_size, 1, SIZE_MAX},
+        {"-Xmn", "initial young generation size", &options.young_initial, 1, SIZE_MAX},
         {"-Xss", "thread stack size", &options.stack_size, 0, GIB},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -122,6 +123,7 @@ static bool apply_size(const char *word) {
         if (!value) continue;
         if (!size_parse(value, rows[i].size) || *rows[i].size < rows[i].least || *rows[i].size > rows[i].most)
             vm_option_fail("Invalid %s: %s", rows[i].meaning, word);
+        if (rows[i].size == &options.young_initial) options.young_max = options.young_initial;
         return true;
     }
     return false;
@@ -137,7 +139,7 @@ static bool apply_mode(const char *word) {
     } else if (text_is_one_of(word, "-Xverify:remote -verifyremote")) {
         options.verify = VERIFY_REMOTE;
     } else if (text_is_one_of(word, "-Xverify:none -noverify")) {
-        warn("-Xverify:none and -noverify are deprecated");
+        vm_option_warn("-Xverify:none and -noverify are deprecated");
         options.verify = VERIFY_NONE;
     } else if (text_is_one_of(word, "-verbose -verbose:class")) {
         options.verbose_class = true;
@@ -166,10 +168,10 @@ static bool apply_boot_class_path(const char *word) {
 
 // Options that tune or log parts of HotSpot that Carafe does not have.
 static bool is_without_effect(const char *word) {
-    return text_is_one_of(word, "-Xnoclassgc -noclassgc -Xcheck:jni -Xdebug -Xnoagent -Xlog -verbosegc "
-                                "-verbose:gc -verbose:jni -verbose:module") ||
-           text_after(word, "-Xlog:") || text_after(word, "-Xloggc:") || text_after(word, "-Xmaxf") ||
-           text_after(word, "-Xminf") || text_after(word, "-Xmaxjitcodesize") || text_after(word, "--illegal-access=");
+    return text_is_one_of(word, "-Xnoclassgc -noclassgc -Xcheck:jni -Xdebug -Xnoagent "
+                                "-verbose:jni -verbose:module") ||
+           text_after(word, "-Xmaxf") || text_after(word, "-Xminf") || text_after(word, "-Xmaxjitcodesize") ||
+           text_after(word, "--illegal-access=");
 }
 
 static bool is_agent(const char *word) {
@@ -184,7 +186,8 @@ static void apply_word(const char *word, bool ignore_unknown) {
         if (!vm_flag_apply(flag) && !ignore_unknown)
             vm_option_fail("Unrecognized VM option '%s'", flag + (*flag == '+' || *flag == '-'));
     } else if (!(apply_property(word) || apply_size(word) || apply_mode(word) || apply_module_option(word) ||
-                 apply_assertions(word) || apply_boot_class_path(word) || is_without_effect(word) || ignore_unknown)) {
+                 apply_assertions(word) || apply_boot_class_path(word) || heap_options_apply_word(word) ||
+                 is_without_effect(word) || ignore_unknown)) {
         vm_option_fail("Unrecognized option: %s", word);
     }
 }
@@ -209,11 +212,8 @@ static void add_variable(const char *name) {
     VECTOR_EACH (word, &words) add_argument(*word);
 }
 
-static void check_sizes(void) {
+static void check_stack_size(void) {
     enum { LEAST_STACK_KIB = 136 };
-    if (options.heap_max && options.heap_max < 2 * MIB) initialization_fail("Too small maximum heap");
-    if (options.heap_max && options.heap_initial > options.heap_max)
-        initialization_fail("Initial heap size set to a larger value than the maximum heap size");
     if (options.stack_size && options.stack_size < LEAST_STACK_KIB * KIB) {
         printf("\nThe Java thread stack size specified is too small. Specify at least %dk\n", LEAST_STACK_KIB);
         creation_fail();
@@ -234,5 +234,7 @@ void vm_options_apply(TextList words) {
         if (i < from_variable && launcher_class_path) options.class_path = launcher_class_path;
     }
     if (!options.class_path) options.class_path = "";
-    check_sizes();
+    heap_options_finish();
+    check_stack_size();
+    if (options.print_flags) vm_flags_print();
 }

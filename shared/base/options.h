@@ -20,6 +20,16 @@ typedef struct AssertionRule {
 
 typedef VECTOR(const char *) TextList;
 
+#define DEFAULT_JAVA_STACK MIB
+
+// A number for which 0 means something.
+typedef struct Tunable {
+    uint32_t value;
+    bool is_given;
+} Tunable;
+
+static inline uint32_t tunable(Tunable flag, uint32_t by_default) { return flag.is_given ? flag.value : by_default; }
+
 typedef struct Options {
     const char *jdk_home;   // The JDK whose class library is used: absolute, without symbolic links.
     const char *java_home;  // What stands in for it as java.home (wire/home.h), or else the same.
@@ -33,7 +43,17 @@ typedef struct Options {
     bool user_assertions, system_assertions;
 
     // In bytes; 0 leaves the choice to the VM.
-    size_t heap_initial, heap_max, young_size, stack_size, metaspace_max;
+    size_t heap_initial, heap_max, young_initial, young_max, stack_size, metaspace_initial, metaspace_max;
+    size_t pretenure_bytes, permanent_size, direct_memory_max;
+
+    // The collectors' flags. client/launcher/vm_flags.c has their names, and docs/memory.md their meanings.
+    Tunable new_ratio, survivor_ratio, target_survivor_percent, tenuring_threshold, tlab_waste_percent;
+    Tunable pause_millis, initiating_percent;
+    uint32_t gc_threads;
+    bool use_serial, use_parallel, use_g1, use_cms;
+    bool concurrent_system_gc, pretouch;
+    bool print_gc, print_gc_details, print_stopped_time, print_tlab, print_tenuring, print_date_stamps;
+    bool omit_time_stamps, print_flags;
 
     // What the heap's default limit is worked out from, and what the machine is taken to have.
     double heap_percentage, small_heap_percentage;  // -XX:MaxRAMPercentage and MinRAMPercentage; 0 for the default.

@@ -15,14 +15,36 @@ static inline void *tlab_allocate(Tlab *tlab, size_t size) {
 // Any running thread. The caller writes the header before the next safepoint.
 MUST_CHECK void *heap_allocate(Tlab *tlab, size_t size);
 
-// For the rest, all other threads are stopped and have given up their buffers.
+// Whether so many classes have been loaded that it is time for COLLECT_FOR_METADATA. Any running thread.
+bool heap_is_metadata_due(void);
 
 typedef enum Collection {
-    COLLECT_YOUNG,       // And the old generation after it, if that has grown enough.
-    COLLECT_FULL,        // Keeps softly reachable objects unless the heap is nearly full.
-    COLLECT_EVERYTHING,  // Clears soft references too.
-    COLLECT_AND_PIN,     // Moves all that is reachable in any way to the pinned space.
+    COLLECT_NOTHING,
+    COLLECT_YOUNG,         // And the old generation after it, if that has grown enough.
+    COLLECT_FULL,          // Keeps softly reachable objects unless the heap is nearly full.
+    COLLECT_EXPLICITLY,    // The same, for System.gc.
+    COLLECT_FOR_METADATA,  // The same, to unload classes.
+    COLLECT_EVERYTHING,    // Clears soft references too.
+    COLLECT_AND_SHRINK,    // Gives the system back all memory that holds no object.
+    COLLECT_AND_PIN,       // Moves all that is reachable in any way to the pinned space.
 } Collection;
+
+// What the collector's own thread is to do next: collect, or else rest, or else poll for a safepoint.
+typedef struct Chore {
+    Collection collection;
+    int64_t rest_until;  // A deadline, or 0. The rest ends early if heap_has_background_work.
+} Chore;
+
+// For that thread, in the running state. Does a small piece of work.
+Chore heap_work_in_background(void);
+
+// Any running thread. Only a collection makes it true.
+bool heap_has_background_work(void);
+
+// For the rest, all other threads are stopped.
+
+// Each thread gives up its buffer before a collection.
+void tlab_retire(Tlab *tlab);
 
 void heap_collect(Collection collection);
 

@@ -4,9 +4,16 @@
 
 #include "heap/object.h"
 
+// Since the last collection.
+typedef struct TlabCounts {
+    uint32_t refills, bypasses;
+    size_t wasted;  // Bytes that were left in a buffer when it was refilled.
+} TlabCounts;
+
 // A thread's allocation buffer. Memory between `top` and `end` is already zeroed.
 typedef struct Tlab {
     uint8_t *top, *end;
+    TlabCounts counts;
 } Tlab;
 
 enum { PINNED_START = 64 << 10, PINNED_LIMIT = 256 << 20 };  // Offsets from HEAP_BASE.

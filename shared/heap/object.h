@@ -16,7 +16,8 @@ enum {
     STATUS_INFLATED = 2,   // Payload: the index of a monitor, which holds the hash.
     STATUS_FORWARDED = 3,  // During a collection only.
     STATUS_AGE_SHIFT = 2,
-    STATUS_AGE_MASK = 15 << STATUS_AGE_SHIFT,
+    MAX_AGE = 15,
+    STATUS_AGE_MASK = MAX_AGE << STATUS_AGE_SHIFT,
     STATUS_PAYLOAD_SHIFT = 6,
     STATUS_REENTRY_BITS = 6,
 };

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "heap/collector.h"
+#include "heap/sizes.h"
 
 typedef struct Space {
     uint8_t *start, *top, *end;
@@ -18,6 +19,7 @@ typedef struct Heap {
     Space old;                        // Its objects lie back to back, dead ones included.
     uint8_t *eden_base;               // Where eden starts, but in stress mode.
     size_t eden_room, survivor_room;  // The address space that they have.
+    size_t old_room;                  // What the old generation has, less what a promotion may need.
     Ref old_first;                    // Movable objects below this are young.
 
     // With an entry for each card from HEAP_BASE on.
@@ -27,12 +29,16 @@ typedef struct Heap {
 
     Ref *work;  // A stack with room for every object.
 
-    size_t limit;           // Of all objects together. 0 until the sizes are settled.
-    size_t eden_wanted;     // Its size, where the limit leaves room for that.
-    size_t full_threshold;  // How far the old generation grows before it is collected.
-    size_t live_bytes;      // After the last full collection.
-    uint32_t tenure_age;    // A survivor that has reached this age is promoted.
-    HeapUsage usage;        // Only its counts and times are kept up.
+    bool is_settled;  // Whether the rest is known.
+    Sizes sizes;
+    bool is_low_pause;
+    bool is_shrunk;                 // The job has gone quiet, and its spare memory has been given back.
+    size_t eden_wanted;             // Its size, where the limit leaves room for that.
+    size_t old_threshold;           // How far the old generation grows before it is collected.
+    size_t live_bytes;              // After the last collection of the old generation.
+    uint32_t tenure_age;            // A survivor that has reached this age is promoted.
+    HeapUsage usage;                // Only its counts and times are kept up.
+    uint64_t demanded_collections;  // Those that the program has caused.
 } Heap;
 
 extern Heap heap;
@@ -44,7 +50,7 @@ typedef struct PinnedSpace {
 
 extern PinnedSpace pinned_space;
 
-enum { FIRST_MOVABLE = PINNED_LIMIT >> REF_SHIFT, CARD_BYTES = 1 << CARD_SHIFT, HUGE_PAGE_BYTES = 2 << 20 };
+enum { FIRST_MOVABLE = PINNED_LIMIT >> REF_SHIFT, CARD_BYTES = 1 << CARD_SHIFT };
 
 static inline uint8_t *pinned_start(void) { return (uint8_t *)HEAP_BASE + PINNED_START; }
 static inline uint8_t *pinned_top(void) { return pinned_start() + pinned_space.bytes; }
@@ -61,6 +67,20 @@ static inline void covering_record(Ref *covering, const uint8_t *object, size_t 
 // Gives up all that lies above `top`. In stress mode that is poisoned, so that a stale Ref fails at once.
 void space_cut(Space *space, uint8_t *top);
 
+// Zeroes what has just been allocated in `space`, as far as it needs that, and returns it.
+void *space_zero(const Space *space, uint8_t *memory, size_t size);
+
+// Gives the system back the memory of `space` that lies above both `from` and its top.
+void space_release(Space *space, const uint8_t *from);
+
+// The same for all spaces and side tables.
+void spaces_release(void);
+
+// Makes the spaces ready for the sizes that have just been settled.
+void spaces_open(void);
+
+static inline size_t old_used(void) { return space_used(&heap.old); }
+
 // Cleans the cards of the old generation and empties the young one, once its objects have moved out.
 void spaces_reset(uint8_t *old_top);
 
@@ -73,8 +93,24 @@ void heap_settle(void);
 // Sizes eden to what is wanted and what the limit leaves.
 void eden_resize(void);
 
-// The collections themselves. The first returns how many bytes survived that had survived before.
-size_t collect_young(void);
+// Sizes threads' buffers to eden.
+void tlabs_resize(void);
+
+// Of the buffers that have been retired since the last call.
+typedef struct TlabTotals {
+    uint32_t threads;
+    TlabCounts sum, most;
+    size_t unused, most_unused;
+} TlabTotals;
+TlabTotals tlab_totals_take(void);
+
+typedef struct YoungOutcome {
+    size_t survived_again;             // Bytes that had survived before.
+    size_t bytes_by_age[MAX_AGE + 1];  // In the survivor space.
+} YoungOutcome;
+
+// The collections themselves.
+YoungOutcome collect_young(void);
 void collect_full(bool clear_soft);
 void collect_and_pin(void);
 

@@ -6,7 +6,7 @@
 enum { AGE_STEP = 1 << STATUS_AGE_SHIFT, INLINE_COPY_BYTES = 64 };
 
 static Ref *work_top;
-static size_t survived_again;
+static YoungOutcome outcome;
 
 SCAN_INLINE void copy_words(void *to, const void *from, size_t size) {
     if (size > INLINE_COPY_BYTES) {
@@ -24,12 +24,13 @@ SCAN_INLINE Ref evacuate(Ref ref) {
     if (is_forwarded(object)) return forwardee(object);
     size_t size = object_size(ref);
     uint32_t age = (object->status & STATUS_AGE_MASK) >> STATUS_AGE_SHIFT;
-    if (age) survived_again += size;
+    if (age) outcome.survived_again += size;
 
     uint8_t *copy = heap.spare.top;
     if (age < heap.tenure_age && copy + size <= heap.spare.end) {
         heap.spare.top += size;
         object->status += AGE_STEP;
+        outcome.bytes_by_age[age + 1] += size;
     } else {
         copy = heap.old.top;
         heap.old.top += size;
@@ -84,10 +85,10 @@ static void visit_weak_root(Ref *place, void *context UNUSED) {
     if (is_young(*place)) *place = is_reached(*place) ? forwardee(object_at(*place)) : 0;
 }
 
-size_t collect_young(void) {
+YoungOutcome collect_young(void) {
     static const Tracer tracer = {is_reached, visit_root, drain, mark_card, false};
     work_top = heap.work;
-    survived_again = 0;
+    outcome = (YoungOutcome){0};
     references_begin(&tracer);
 
     scan_cards(heap.old.start, heap.old.top, heap.covering, CARD_DIRTY, visit_old_card);
@@ -104,5 +105,5 @@ size_t collect_young(void) {
     Space emptied = heap.survivors;
     heap.survivors = heap.spare;
     heap.spare = emptied;
-    return survived_again;
+    return outcome;
 }

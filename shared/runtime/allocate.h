@@ -23,7 +23,11 @@ void array_copy_unchecked(Ref from, int32_t from_index, Ref to, int32_t to_index
 // System.gc.
 void collect_fully(Thread *t);
 
-// The same, clearing soft references too: the last resort before an OutOfMemoryError that the heap does not raise.
+// Unloads what classes it can, if the metaspace has grown to its threshold.
+void collect_if_metadata_has_grown(Thread *t);
+
+// A full collection that clears soft references: the last resort before an OutOfMemoryError that the heap does not
+// raise.
 void collect_everything(Thread *t);
 
 // Returns when collections have left references for the Reference Handler. May collect.

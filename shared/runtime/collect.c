@@ -12,7 +12,7 @@
 #include "runtime/monitor.h"
 #include "runtime/safepoint.h"
 
-static Thread *reference_handler;
+static Thread *reference_handler, *collector_thread;
 
 static bool has_pending(Thread *t UNUSED, void *context UNUSED) { return *heap_pending_references(); }
 
@@ -22,11 +22,39 @@ void references_await_pending(Thread *t) {
 }
 
 static void before_collecting(void) {
-    for (Thread *thread = threads_first(); thread; thread = thread->next) thread->tlab = (Tlab){0};
+    for (Thread *thread = threads_first(); thread; thread = thread->next) tlab_retire(&thread->tlab);
     monitors_deflate();
+    safepoint_name("Collect");
+}
+
+static void collect(Thread *t, Collection collection);
+
+static bool has_chores(Thread *t UNUSED, void *context UNUSED) { return heap_has_background_work(); }
+
+static void run_collector_thread(Thread *t, void *context UNUSED) {
+    collector_thread = t;
+    for (;;) {
+        Chore chore = heap_work_in_background();
+        if (chore.collection) {
+            collect(t, chore.collection);
+        } else if (chore.rest_until) {
+            thread_block(t, has_chores, NULL, chore.rest_until);
+        } else {
+            CHECK(thread_poll(t));
+        }
+    }
+}
+
+// A job that never collects has no such thread. One that cannot have it does its work in pauses.
+static void alert_collector_thread(void) {
+    static bool is_started;
+    if (!is_started && !options.building_layer)
+        is_started = thread_start_internal("Collector", run_collector_thread, NULL);
+    if (collector_thread && heap_has_background_work()) thread_wake(collector_thread);
 }
 
 static void after_collecting(Thread *t) {
+    alert_collector_thread();
     if (!has_pending(t, NULL)) return;
     java_threads_wake_services(t);
     if (reference_handler) thread_wake(reference_handler);
@@ -42,7 +70,11 @@ static void collect(Thread *t, Collection collection) {
     if (!t->critical_depth) safepoint_run(t, collect_at_safepoint, &collection);
 }
 
-void collect_fully(Thread *t) { collect(t, COLLECT_FULL); }
+void collect_fully(Thread *t) { collect(t, COLLECT_EXPLICITLY); }
+
+void collect_if_metadata_has_grown(Thread *t) {
+    if (heap_is_metadata_due() && !options.building_layer) collect(t, COLLECT_FOR_METADATA);
+}
 
 void collect_everything(Thread *t) { collect(t, COLLECT_EVERYTHING); }
 

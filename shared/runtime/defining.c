@@ -39,7 +39,9 @@ static bool has_room(size_t size) {
 
 // The JDK's own classes are exempt: there are only so many, and throwing and reporting the error needs some.
 static bool check_room(Thread *t, const ClassDefinition *definition) {
-    if (definition->from_boot_path || has_room(definition->bytes.length)) return true;
+    if (definition->from_boot_path) return true;
+    collect_if_metadata_has_grown(t);
+    if (has_room(definition->bytes.length)) return true;
     collect_everything(t);
     if (has_room(definition->bytes.length)) return true;
     throw_out_of_memory(t, "Metaspace");

@@ -1,6 +1,8 @@
 #include "runtime/safepoint.h"
 
 #include "base/futex.h"
+#include "base/log.h"
+#include "base/options.h"
 #include "runtime/blocking.h"
 #include "runtime/exception.h"
 #include "runtime/upcalls.h"
@@ -15,6 +17,7 @@ static uint32_t next_ticket, now_serving;
 static _Thread_local uint32_t world_depth;
 
 static uint32_t safepoint_wanted;
+static const char *operation_name;
 static uint32_t held_threads;  // Those that a safepoint has stopped and that have not run since.
 
 void world_lock(Thread *t) {
@@ -119,10 +122,38 @@ static void release_others(void) {
     if (__atomic_load_n(&held_threads, __ATOMIC_SEQ_CST)) futex_wake_all(&safepoint_wanted);
 }
 
+void safepoint_name(const char *name) { operation_name = name; }
+
+static void report(int64_t start, int64_t stopped, int64_t end) {
+    static int64_t last_end;
+    if (options.print_stopped_time) {
+        log_print(
+            "safepoint", LOG_INFO,
+            "Total time for which application threads were stopped: %.7f seconds, Stopping threads took: %.7f seconds",
+            (double)(end - start) / NANOS_PER_SECOND, (double)(stopped - start) / NANOS_PER_SECOND);
+    } else {
+        log_print("safepoint", LOG_INFO,
+                  "Safepoint \"%s\", Time since last: %ld ns, Reaching safepoint: %ld ns, Cleanup: 0 ns, "
+                  "At safepoint: %ld ns, Total: %ld ns",
+                  operation_name, last_end ? start - last_end : 0, stopped - start, end - stopped, end - start);
+    }
+    last_end = end;
+}
+
+static int64_t time_for_log(void) { return log_is_configured() ? monotonic_nanos() : 0; }
+
 void safepoint_run(Thread *t, void (*operation)(Thread *t, void *context), void *context) {
     WORLD_SCOPE(t);
-    bool nested = is_safepoint_wanted();
-    if (!nested) stop_others(t);
+    if (is_safepoint_wanted()) {
+        operation(t, context);
+        return;
+    }
+    int64_t start = time_for_log();
+    operation_name = "Other";
+    stop_others(t);
+    int64_t stopped = time_for_log();
     operation(t, context);
-    if (!nested) release_others();
+    int64_t end = time_for_log();
+    release_others();
+    if (start) report(start, stopped, end);
 }

@@ -18,6 +18,9 @@ static inline int world_enter(Thread *t) {
 static inline void world_leave(const int *scope UNUSED) { world_unlock(); }
 #define WORLD_SCOPE(t) int world_scope __attribute__((cleanup(world_leave), unused)) = world_enter(t)
 
+// Inside an operation: says what the log is to call this safepoint.
+void safepoint_name(const char *name);
+
 // Makes `target` call thread_poll_slow soon. Any thread.
 static inline void thread_request_poll(Thread *target) {
     __atomic_store_n(&target->stack_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);

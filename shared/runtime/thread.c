@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#define DEFAULT_JAVA_STACK MIB
 #define MIN_JAVA_STACK (128 * KIB)
 #define MAX_JAVA_STACK GIB
 #define HANDLE_BYTES (16 * MIB)

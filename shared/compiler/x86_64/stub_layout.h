@@ -1,11 +1,11 @@
 // The numbers that stubs.S shares with C. stubs.c checks each against its struct or enum.
 #pragma once
 
-#define THREAD_TOP_FRAME 32
-#define THREAD_EXCEPTION 40
-#define THREAD_THIN_LOCK 48
-#define THREAD_REENTERED 56
-#define THREAD_REENTRIES 64
+#define THREAD_TOP_FRAME 48
+#define THREAD_EXCEPTION 56
+#define THREAD_THIN_LOCK 64
+#define THREAD_REENTERED 72
+#define THREAD_REENTRIES 80
 
 #define OBJECT_STATUS 4
 #define INFLATED_BIT 2

@@ -1,0 +1,20 @@
+// The log that -Xlog configures, with HotSpot's selections, decorations and line format.
+//
+// A line has a level and a set of tags, written "gc,heap". Until something is configured, warnings go to the standard
+// output and the rest nowhere.
+#pragma once
+
+#include "base/common.h"
+
+typedef enum LogLevel { LOG_OFF, LOG_ERROR, LOG_WARNING, LOG_INFO, LOG_DEBUG, LOG_TRACE } LogLevel;
+
+// Applies what follows "-Xlog:", which is "selections:output:decorations:options". Before the VM starts. Returns false
+// if it is malformed or names a file that cannot be written, and then has logged why.
+MUST_CHECK bool log_configure(const char *option);
+
+// Whether anything has been configured.
+bool log_is_configured(void);
+
+// Any thread.
+bool log_is_enabled(const char *tags, LogLevel level);
+void log_print(const char *tags, LogLevel level, const char *format, ...) PRINTF_LIKE(3, 4);
