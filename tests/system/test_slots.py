@@ -173,3 +173,9 @@ def test_a_class_from_no_file_is_never_cached_and_stops_costing_cached_code(plug
     invalidations = plugins.carafe.run("-XX:+PrintCompilation", *plugins.command(arguments)).stderr
     assert "invalidated" not in invalidations
     assert not any(b"Generated" in hints.read_bytes() for hints in plugins.carafe.cache.rglob("*.hints"))
+
+
+def test_an_inflater_behaves_the_same_on_a_cached_entry(plugins):
+    jar = plugins.jar("all.jar")
+    plugins.warm("each", jar)
+    assert "DataFormatException" in plugins.check("inflate", jar)["output"]
