@@ -2,7 +2,6 @@
 
 #include "builder/classes.h"
 #include "builder/failure.h"
-#include "interpreter/interpreter.h"
 #include "jdk/boot_heap.h"
 #include "layer/identity.h"
 #include "runtime/java_string.h"
@@ -24,7 +23,7 @@ static bool is_accounted_for(const char *property) {
            strcmp(property, "java.class.path") == 0 || strcmp(property, "java.version") == 0;
 }
 
-static void watch_call(Thread *t, const MethodFrame *frame) {
+void audit_call(const Thread *t, const MethodFrame *frame) {
     const Method *method = frame->method;
     if (method != KNOWN_METHOD("java/util/Properties", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;") &&
         method != KNOWN_METHOD("jdk/internal/misc/VM", "getSavedProperty", "(Ljava/lang/String;)Ljava/lang/String;"))
@@ -34,11 +33,6 @@ static void watch_call(Thread *t, const MethodFrame *frame) {
     bool is_locale = strcmp(running_initializer(t), "java/util/Locale") == 0 && text_starts_with(property, "user.");
     if (!is_locale && !is_accounted_for(property))
         build_fail("boot heap: %s reads the property %s", running_initializer(t), property);
-}
-
-void audit_watch_properties(void) {
-    interpreter_observer = watch_call;
-    interpreter_heat_limit = 0;
 }
 
 void natives_unbind_all(void) {

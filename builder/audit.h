@@ -1,10 +1,10 @@
 // Checks that the boot heap holds nothing of the process that built it. Each fault ends the build, by name.
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/frame.h"
 
-// Watches the Java code that is interpreted from now on for reads of properties that jdk/boot_heap.def does not list.
-void audit_watch_properties(void);
+// Fails if this call, which is about to run, reads a property that jdk/boot_heap.def does not list.
+void audit_call(const Thread *t, const MethodFrame *frame);
 
 // Unbinds every native method, which also hides from the audit that it has been called.
 void natives_unbind_all(void);

@@ -7,6 +7,7 @@
 #include "builder/slots.h"
 #include "builder/snapshot.h"
 #include "compiler/install.h"
+#include "interpreter/interpreter.h"
 #include "layer/contents.h"
 #include "runtime/allocate.h"
 #include "runtime/exception.h"

@@ -4,7 +4,10 @@
 #include "builder/audit.h"
 #include "builder/classes.h"
 #include "builder/failure.h"
+#include "interpreter/interpreter.h"
+#include "jdk/boot_heap.h"
 #include "jdk/unsafe.h"
+#include "runtime/allocate.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
@@ -42,6 +45,18 @@ static void set_property(Thread *t, const char *name, size_t name_length, const 
     build_check(t, "setting a property");
 }
 
+// It drops what it is given, without a word.
+static Ref new_closed_stream(Thread *t) {
+    initialize(t, "java/io/PrintStream");
+    return object_new(t, KNOWN_CLASS("java/io/PrintStream"));
+}
+
+static void watch_call(Thread *t, const MethodFrame *frame) {
+    audit_call(t, frame);
+    if (frame->method == KNOWN_METHOD("java/io/PrintStream", "println", "(" STRING ")V"))
+        boot_heap_keep_warning(slot_ref(&frame->slots[1]));
+}
+
 // What initializers expect of a started library: properties that tell only the JDK's version, and its folder.
 static void raise_scaffold(Thread *t) {
     pretend_initialized(t, CLASS_INITIALIZED);
@@ -52,11 +67,14 @@ static void raise_scaffold(Thread *t) {
     set_static("jdk/internal/util/StaticProperty", "JAVA_HOME", string_new(t, options.java_home));
     set_static("java/io/File", "pathSeparator", string_new(t, ":"));
     build_check(t, "making the properties");
-    audit_watch_properties();
+    set_static("java/lang/System", "err", new_closed_stream(t));
+    interpreter_observer = watch_call;
+    interpreter_heat_limit = 0;
 }
 
 static void remove_scaffold(Thread *t) {
     set_static("java/lang/System", "props", 0);
+    set_static("java/lang/System", "err", 0);
     set_static("jdk/internal/misc/VM", "savedProps", 0);
     set_static("jdk/internal/misc/VM", "initLevel", 0);
     set_static("jdk/internal/util/StaticProperty", "JAVA_HOME", 0);

@@ -5,6 +5,7 @@
 #include "compiler/compiler.h"
 #include "compiler/frames.h"
 #include "compiler/log.h"
+#include "interpreter/interpreter.h"
 #include "method_area/stubs.h"
 #include "runtime/upcalls.h"
 

@@ -8,10 +8,8 @@
 // that it assumes final has been overridden meanwhile. The calling thread is running; never collects.
 MUST_CHECK bool code_install(const Code *code, Method *const *assumed_final, uint32_t count);
 
-// See Method.reserve. The first does nothing unless the method has shared code, the second if the method has code, or
-// no reserve.
+// See Method.reserve.
 void code_move_to_reserve(Method *method);
-void code_use_reserve(Method *method);
 
 // The installed code for the loop of `method` at `bci`, or NULL. It is good until the next safepoint.
 const Code *code_for_loop(const Method *method, int32_t bci);

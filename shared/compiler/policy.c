@@ -38,8 +38,7 @@ void policy_ask_for_code(Thread *t, Method *method, int32_t entry_bci) {
 }
 
 void compiler_method_is_hot(Thread *t, Method *method) {
-    // A reserve was made without a profile, so unless everything is compiled anyway it only bridges the wait.
-    if (options.execution == EXECUTE_COMPILED) code_use_reserve(method);
+    // A reserve was made without a profile, so it only bridges the wait.
     if (!LOAD_ACQUIRE(&method->code)) policy_ask_for_code(t, method, CODE_METHOD_ENTRY);
     code_use_reserve(method);
 }

@@ -12,6 +12,7 @@
 #include <string.h>
 
 uint32_t interpreter_heat_limit = UINT32_MAX;
+bool interpreter_prefers_reserves;
 void (*interpreter_observer)(Thread *t, const MethodFrame *frame);
 
 // A larger frame might reach past the reserve at the end of the stack before the poll notices.
@@ -56,6 +57,7 @@ static __attribute__((noinline)) Value call_without_bytecode(Thread *t, Method *
 // Counts a call, and says whether the method has machine code for it now. Compiled code comes here only to poll.
 static bool warm_up(Thread *t, const MethodFrame *frame) {
     Method *method = frame->method;
+    if (UNLIKELY(method->reserve) && interpreter_prefers_reserves) code_use_reserve(method);
     if (UNLIKELY(LOAD_ACQUIRE(&method->code))) return true;
     if (UNLIKELY(!method->profile)) profile_of(method);
     method->profile[method->info->code_length + PROFILE_CALLS]++;

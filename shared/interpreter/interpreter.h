@@ -28,6 +28,12 @@ Value interpreter_resume(Thread *t, const ResumeFrame *frames, uint32_t count, R
 enum { HEAT_PER_CALL = 16 };
 extern uint32_t interpreter_heat_limit;
 
+// Whether a method's reserve is used from its first call on, because no layer will be made from this job's profiles.
+extern bool interpreter_prefers_reserves;
+
+// Defined by the compiler too. Does nothing if the method has code, or no reserve. Never collects.
+void code_use_reserve(Method *method);
+
 // If set, is shown each call that reaches the limit, in place of the compiler.
 extern void (*interpreter_observer)(Thread *t, const MethodFrame *frame);
 

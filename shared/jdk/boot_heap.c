@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "jdk/platform_string.h"
+#include "method_area/loader.h"
 #include "runtime/call.h"
 #include "runtime/known.h"
 #include <string.h>
@@ -46,7 +47,24 @@ bool boot_heap_has_consumed(const char *property) {
     return false;
 }
 
+static LAYERED VECTOR(Handle) warnings;
+
+void boot_heap_keep_warning(Ref line) {
+    Loader *boot = loader_builtin(LOADER_BOOT);
+    VECTOR_PUSH(&boot->constant, &warnings, loader_root_new(boot, line));
+}
+
+static bool print_warnings(Thread *t) {
+    VECTOR_EACH (line, &warnings) {
+        Ref stream = static_value(KNOWN_FIELD("java/lang/System", "err")).ref;
+        call_virtual(t, KNOWN_METHOD("java/io/PrintStream", "println", "(Ljava/lang/String;)V"), stream, **line);
+        if (t->exception) return false;
+    }
+    return true;
+}
+
 bool boot_heap_resume_modules(Thread *t) {
+    if (!print_warnings(t)) return false;
     const char *class_path = options_class_path();
     Ref text = class_path ? platform_string_new(t, class_path) : 0;
     if (t->exception) return false;

@@ -18,5 +18,8 @@ bool boot_heap_has_modules(void);
 // Whether starting that module graph has removed this property, as it does the module options.
 bool boot_heap_has_consumed(const char *property);
 
+// For the builder: a line that starting the module graph has printed on standard error, for every job to print.
+void boot_heap_keep_warning(Ref line);
+
 // Stands in for System.initPhase2 where it does. False with an exception pending. May collect.
 MUST_CHECK bool boot_heap_resume_modules(Thread *t);

@@ -1,6 +1,7 @@
 #include "layer/job.h"
 
 #include "compiler/compiler.h"
+#include "interpreter/interpreter.h"
 #include "jdk/boot.h"
 #include "layer/class_path_check.h"
 #include "layer/contents.h"
@@ -102,5 +103,6 @@ void job_start(Thread *t) {
     if (layer_status.jdk != WIRE__LAYER_USE__USED) return;
     if (layer_status.distrusted) layer_distrust(t);
     if (options.execution == EXECUTE_INTERPRETED) compiler_invalidate(t, is_any_code);
+    interpreter_prefers_reserves = options.execution == EXECUTE_COMPILED || !layer_status.may_have_application;
     if (options.verbose_class) class_table_print_preloaded();
 }

@@ -36,6 +36,8 @@ SOURCES = {
             System.out.println(Sum.all());
         }
     }""",
+    "locale/Title.java": "public class Title { public static void main(String[] a) { "
+    'System.out.printf("%s %s %.1f%n", java.util.Locale.getDefault(), "TITLE".toLowerCase(), 1.5); } }',
     "salt/Salt.java": "public class Salt { public static void main(String[] a) { "
     "System.out.println(java.util.Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9)); } }",
 }
@@ -165,3 +167,13 @@ def test_multi_release_and_indexed_jars_are_cached_as_java_reads_them(warm_caraf
 def test_boot_heap_keeps_no_iteration_order(warm_carafe, classes):
     warm_carafe.warm("-cp", classes / "salt", "Salt")
     assert len({warm_carafe.run("-cp", classes / "salt", "Salt").stdout for _ in range(12)}) > 1
+
+
+def test_module_warnings_are_printed_by_every_run(warm_carafe, classes):
+    options = ["--add-opens=java.base/no.such=ALL-UNNAMED", "--add-modules=jdk.incubator.vector"]
+    warm_up(warm_carafe, *options, "-cp", f"{classes / 'two'}:{classes / 'library'}", "Main")
+
+
+def test_default_locale_belongs_to_one_run(warm_carafe, classes):
+    warm_up(warm_carafe, "-cp", classes / "locale", "Title")
+    check(warm_carafe, "-Duser.language=tr", "-Duser.country=TR", "-cp", classes / "locale", "Title")
