@@ -37,7 +37,7 @@ static const Code *generate_safely(Thread *t, Graph *graph) {
 }
 
 static bool compile(Thread *t, Method *method, CodeUse use, int32_t entry_bci) {
-    if (!method->info || !method->info->code) return decline(method, entry_bci, NULL);
+    if (!method->info || !method->info->code || method->elementary) return decline(method, entry_bci, NULL);
     if (options.compile_only && !method_matches(method, options.compile_only)) return decline(method, entry_bci, NULL);
     int64_t start = monotonic_nanos();
     SCRATCH_ARENA(arena);

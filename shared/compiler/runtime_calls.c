@@ -2,6 +2,7 @@
 
 #include "compiler/deoptimize.h"
 #include "compiler/intrinsics/kernels.h"
+#include "method_area/elementary.h"
 #include "runtime/allocate.h"
 #include "runtime/dynamic.h"
 #include "runtime/exception.h"

@@ -2,6 +2,7 @@
 
 #include "classfile/bytecode.h"
 #include "interpreter/execute.h"
+#include "method_area/elementary.h"
 #include "method_area/profile.h"
 #include "runtime/call.h"
 #include "runtime/dynamic.h"
@@ -50,6 +51,10 @@ static __attribute__((noinline)) Value call_without_bytecode(Thread *t, Method *
         return target ? call_method(t, target, arguments) : NO_VALUE;
     }
     if (method->access & ACC_NATIVE) return native_call(t, method, arguments);
+    if (method->elementary) {
+        double last = slot_value(arguments + method->argument_slots - 2, TYPE_DOUBLE).d;
+        return (Value){.d = elementary_apply(method->elementary, slot_value(arguments, TYPE_DOUBLE).d, last)};
+    }
     throw_unrunnable_method(t, method, method->access & ACC_STATIC ? 0 : slot_ref(arguments));
     return NO_VALUE;
 }
@@ -73,7 +78,8 @@ static bool warm_up(Thread *t, const MethodFrame *frame) {
 }
 
 Value interpreter_call(Thread *t, Method *method, const Slot *arguments) {
-    if (method->access & (ACC_NATIVE | ACC_ABSTRACT)) return call_without_bytecode(t, method, arguments);
+    if (method->access & (ACC_NATIVE | ACC_ABSTRACT) || method->elementary)
+        return call_without_bytecode(t, method, arguments);
     uint32_t slot_count = frame_slot_count(method);
     if (UNLIKELY(slot_count > LARGE_FRAME_SLOTS) &&
         (uintptr_t)__builtin_frame_address(0) < t->stack_end + slot_count * sizeof(Slot)) {

@@ -98,6 +98,7 @@ struct Method {
     bool hinted;      // A job has asked for it to be compiled, and the builder has done what it could.
     bool overridden;  // Some linked class, cached ones included, selects another method in its place.
     StandIn stand_in;
+    uint8_t elementary;   // Not 0 if its bytecode is never run: see method_area/elementary.h.
     Narrow kept_profile;  // In an application's layer: the sum of what its runs have reported. Else 0.
 };
 

@@ -2,6 +2,7 @@
 
 #include "classfile/opcodes.h"
 #include "method_area/dispatch.h"
+#include "method_area/elementary.h"
 #include "method_area/field_layout.h"
 #include "method_area/lookup.h"
 #include "method_area/stubs.h"
@@ -82,6 +83,7 @@ static void mark_special_class(Class *klass) {
     if (name == SYMBOL("java/lang/ref/PhantomReference")) klass->strength = STRENGTH_PHANTOM;
     if (name == SYMBOL("jdk/internal/reflect/MagicAccessorImpl")) klass->is_magic_accessor = true;
     if (name == SYMBOL("java/lang/invoke/MethodHandle")) mark_linkers(klass);
+    if (name == SYMBOL("java/lang/Math")) elementary_mark_methods(klass);
 }
 
 static void inherit_traits(Class *klass, const Class *super) {

@@ -2,6 +2,7 @@
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -122,6 +123,35 @@ public class Kernels {
         report("strings");
     }
 
+    /** The last digit is each JVM's own. */
+    static void elementary() {
+        double[] values = {0, -0.0, 1, -1, 2, 0.5, -3, 10, 1e10, Double.MIN_VALUE, Double.NaN, 1 / 0.0, -1 / 0.0};
+        for (double x : values) {
+            note(() -> new float[] {(float) Math.sin(x), (float) Math.cos(x), (float) Math.tan(x)});
+            note(() -> new float[] {(float) Math.exp(x), (float) Math.log(x)});
+            for (double y : values) note(() -> (float) Math.pow(x, y));
+        }
+        note(() -> Math.class.getMethod("pow", double.class, double.class).invoke(null, 3, 4));
+        report("elementary");
+    }
+
+    static void base64() {
+        for (int length : LENGTHS) {
+            byte[] bytes = Arrays.copyOf(DATA, length);
+            for (var encoder : List.of(Base64.getEncoder(), Base64.getUrlEncoder(), Base64.getMimeEncoder())) {
+                byte[] text = encoder.encode(bytes);
+                for (var decoder : List.of(Base64.getDecoder(), Base64.getUrlDecoder(), Base64.getMimeDecoder()))
+                    note(() -> new Object[] {text, decoder.decode(text)});
+            }
+        }
+        byte[] text = Base64.getEncoder().encode(Arrays.copyOf(DATA, 48));
+        for (int intruder = 0; intruder < 256; intruder++) {
+            text[19] = (byte) intruder;
+            note(() -> Base64.getDecoder().decode(text));
+        }
+        report("Base64");
+    }
+
     public static void main(String[] args) throws Exception {
         RANDOM.nextBytes(DATA);
         checksums();
@@ -130,5 +160,7 @@ public class Kernels {
         bigNumbers();
         arrays();
         strings();
+        elementary();
+        base64();
     }
 }

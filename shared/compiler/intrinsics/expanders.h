@@ -16,7 +16,7 @@ static inline bool expanded(Translator *tr, Call *call, Node *result) {
 // numbers.c
 Expander expand_operation;  // The IrOp.
 Expander expand_round;      // The Rounding.
-Expander expand_abs;
+Expander expand_abs, expand_elementary;
 Expander expand_extreme;  // The Condition under which the first argument is the result.
 Expander expand_rotate;   // 1 for left, -1 for right.
 Expander expand_check_index;
@@ -31,7 +31,7 @@ Expander expand_get_char, expand_put_char;
 Expander expand_kernel,
     expand_total_kernel;         // The RuntimeCall of a kernel that may decline, and of one that never does.
 Expander expand_product_kernel;  // That of one whose result is its last array.
-Expander expand_fill;
+Expander expand_kernel_without_receiver, expand_fill;
 
 // unsafe.c
 typedef enum MemoryOrder { ORDER_PLAIN, ORDER_RELEASE, ORDER_VOLATILE } MemoryOrder;

@@ -124,6 +124,18 @@ static const Intrinsic aes_rows[] = {
     {0},
 };
 
+static const Intrinsic chaining_rows[] = {
+    {"implEncrypt", "([BII[BI)I", expand_kernel, RUNTIME_AES_CHAIN},
+    {"implDecrypt", "([BII[BI)I", expand_kernel, RUNTIME_AES_UNCHAIN},
+    {0},
+};
+
+static const Intrinsic base64_rows[] = {
+    {"encodeBlock", "([BII[BIZ)V",  expand_kernel_without_receiver, RUNTIME_BASE64_ENCODE},
+    {"decodeBlock", "([BII[BIZZ)I", expand_kernel_without_receiver, RUNTIME_BASE64_DECODE},
+    {0},
+};
+
 static const Intrinsic arrays_rows[] = {{"fill", "", expand_fill, 0}, {0}};
 
 // The rows of a class that has one kernel.
@@ -185,6 +197,8 @@ static const struct {
     {"jdk/internal/util/ArraysSupport", KERNEL("vectorizedMismatch", OBJECT_AND_OFFSET, MISMATCH)},
     {"java/math/BigInteger", big_integer_rows},
     {"java/util/Arrays", arrays_rows},
+    {"java/util/Base64$Encoder", base64_rows},
+    {"java/util/Base64$Decoder", base64_rows},
     {"java/util/zip/Adler32", KERNEL("updateBytes", "(I[BII)I", ADLER32)},
     {"java/util/zip/CRC32", KERNEL("updateBytes0", "(I[BII)I", CRC32)},
     {"java/util/zip/CRC32C", KERNEL("updateBytes", "(I[BII)I", CRC32C)},
@@ -193,6 +207,7 @@ static const struct {
     {"sun/security/provider/SHA2", KERNEL("implCompress0", "([BI)V", SHA256)},
     {"sun/security/provider/SHA5", KERNEL("implCompress0", "([BI)V", SHA512)},
     {"com/sun/crypto/provider/AESCrypt", aes_rows},
+    {"com/sun/crypto/provider/CipherBlockChaining", chaining_rows},
     {"com/sun/crypto/provider/CounterMode", KERNEL("implCrypt", "([BII[BI)I", AES_COUNTER)},
     {"com/sun/crypto/provider/GHASH", KERNEL("processBlocks", "([BII[J[J)V", GHASH)},
 };
@@ -208,6 +223,8 @@ static const Intrinsic *find_row(const Intrinsic *row, const Method *method) {
 }
 
 static const Intrinsic *find_intrinsic(const Method *method) {
+    static const Intrinsic elementary = {.expand = expand_elementary};
+    if (method->elementary) return &elementary;
     if (method->holder->loader->kind != LOADER_BOOT) return NULL;
     // Every intrinsic is marked, native or static, which spares most calls the search.
     if (!(method->access & (ACC_NATIVE | ACC_STATIC)) && !(method->info->hints & HINT_INTRINSIC_CANDIDATE)) return NULL;

@@ -52,9 +52,15 @@ int32_t kernel_montgomery_multiply(Ref x, Ref y, Ref modulus, int32_t length, in
 int32_t kernel_montgomery_square(Ref x, Ref modulus, int32_t length, int64_t inverse, Ref z);
 
 // Each machine defines these, or has them decline: CRC32C.updateBytes, AESCrypt.implEncryptBlock and
-// implDecryptBlock, CounterMode.implCrypt and GHASH.processBlocks.
+// implDecryptBlock, CipherBlockChaining.implEncrypt and implDecrypt, CounterMode.implCrypt and GHASH.processBlocks.
 int32_t kernel_crc32c(int32_t crc, Ref bytes, int32_t start, int32_t end);
 int32_t kernel_aes_encrypt(Ref cipher, Ref from, int32_t from_index, Ref to, int32_t to_index);
 int32_t kernel_aes_decrypt(Ref cipher, Ref from, int32_t from_index, Ref to, int32_t to_index);
+int32_t kernel_aes_chain(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to, int32_t to_index);
+int32_t kernel_aes_unchain(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to, int32_t to_index);
 int32_t kernel_aes_counter(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to, int32_t to_index);
 int32_t kernel_ghash(Ref bytes, int32_t start, int32_t blocks, Ref state, Ref key);
+
+// And Base64's encodeBlock and decodeBlock, without their receivers.
+int32_t kernel_base64_encode(Ref from, int32_t start, int32_t end, Ref to, int32_t to_index, int32_t is_url);
+int32_t kernel_base64_decode(Ref from, int32_t start, int32_t end, Ref to, int32_t to_index, int32_t is_url);

@@ -42,3 +42,10 @@ bool expand_check_index(Translator *tr, Call *call, UNUSED Method *method, UNUSE
     check_that(tr, COND_BELOW, index, length);
     return expanded(tr, call, index);
 }
+
+bool expand_elementary(Translator *tr, Call *call, Method *method, UNUSED int variant) {
+    Node *arguments[] = {int_constant(tr, method->elementary), call->arguments[0], call->arguments[call->count - 1]};
+    Node *result = call_runtime(tr, RUNTIME_ELEMENTARY, NULL, arguments);
+    result->flags |= NODE_READS_ONLY;
+    return expanded(tr, call, result);
+}

@@ -204,6 +204,10 @@ bool expand_kernel(Translator *tr, Call *call, Method *method, int kernel) {
     return call_kernel(tr, call, method, kernel, call->arguments, NULL);
 }
 
+bool expand_kernel_without_receiver(Translator *tr, Call *call, Method *method, int kernel) {
+    return call_kernel(tr, call, method, kernel, call->arguments + 1, NULL);
+}
+
 bool expand_product_kernel(Translator *tr, Call *call, Method *method, int kernel) {
     Node **product = &call->arguments[call->count - 1];
     while ((*product)->type != IR_REF) product--;

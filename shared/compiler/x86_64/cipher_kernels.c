@@ -108,15 +108,48 @@ static __m128i big_endian_block(Wide value) {
     return _mm_set_epi64x((int64_t)__builtin_bswap64((uint64_t)value), (int64_t)__builtin_bswap64(value >> 64));
 }
 
-// Only whole blocks, with none begun: then `used` stays as it is, and nothing of encryptedCounter is read again.
-WITH_CRYPTO int32_t kernel_aes_counter(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to,
-                                       int32_t to_index) {
+// The same for a mode of operation, which may have another cipher. Its kernels take only whole blocks.
+static Ref keys_for_mode(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to, int32_t to_index) {
     Ref cipher = PROVIDER_FIELD(Ref, mode, "FeedbackCipher", "embeddedCipher");
     if (object_class(cipher) != KNOWN_CLASS("com/sun/crypto/provider/AESCrypt") || length % BLOCK ||
-        PROVIDER_FIELD(int32_t, mode, "CounterMode", "used") != BLOCK || (from == to && to_index > from_index))
-        return KERNEL_DECLINES;
-    Ref keys = keys_for(cipher, from, from_index, to, to_index, length);
+        (from == to && to_index > from_index))
+        return 0;
+    return keys_for(cipher, from, from_index, to, to_index, length);
+}
+
+WITH_CRYPTO int32_t kernel_aes_chain(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to, int32_t to_index) {
+    Ref keys = keys_for_mode(mode, from, from_index, length, to, to_index);
     if (!keys) return KERNEL_DECLINES;
+    Ref saved = PROVIDER_FIELD(Ref, mode, "CipherBlockChaining", "r");
+    __m128i previous = load_block(saved, 0);
+    for (int32_t i = 0; i < length; i += BLOCK) {
+        previous = encrypt(keys, load_block(from, from_index + i) ^ previous);
+        store_block(to, to_index + i, previous);
+    }
+    store_block(saved, 0, previous);
+    return length;
+}
+
+WITH_CRYPTO int32_t kernel_aes_unchain(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to,
+                                       int32_t to_index) {
+    Ref keys = keys_for_mode(mode, from, from_index, length, to, to_index);
+    if (!keys) return KERNEL_DECLINES;
+    Ref saved = PROVIDER_FIELD(Ref, mode, "CipherBlockChaining", "r");
+    __m128i previous = load_block(saved, 0);
+    for (int32_t i = 0; i < length; i += BLOCK) {
+        __m128i block = load_block(from, from_index + i);
+        store_block(to, to_index + i, decrypt(keys, block) ^ previous);
+        previous = block;
+    }
+    store_block(saved, 0, previous);
+    return length;
+}
+
+// Only with no block begun: then `used` stays as it is, and nothing of encryptedCounter is read again.
+WITH_CRYPTO int32_t kernel_aes_counter(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to,
+                                       int32_t to_index) {
+    Ref keys = keys_for_mode(mode, from, from_index, length, to, to_index);
+    if (!keys || PROVIDER_FIELD(int32_t, mode, "CounterMode", "used") != BLOCK) return KERNEL_DECLINES;
     Ref counter = PROVIDER_FIELD(Ref, mode, "CounterMode", "counter");
     Wide count = load_big_endian(ARRAY_DATA(uint8_t, counter));
     for (int32_t i = 0; i < length; i += BLOCK)
