@@ -4,7 +4,6 @@
 #include "layer/contents.h"
 #include "layer/manifest.h"
 #include "method_area/loader.h"
-#include "runtime/resolve.h"
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -172,14 +171,24 @@ static void note_need(PathEntry *entry, const Class *needed) {
     if (other && other != entry) table_put(&entry->needs, &kept, other, other);
 }
 
+static void note_need_by_name(PathEntry *entry, const char *name, size_t length) {
+    const Symbol *symbol = symbol_find(name, length);
+    if (symbol) note_need(entry, table_get(&loader_builtin(LOADER_APP)->classes, symbol));
+}
+
+// Resolution and verification can load any class that a name or a descriptor mentions.
+static void note_needs_of_text(PathEntry *entry, const Symbol *text) {
+    note_need_by_name(entry, text->text, text->length);
+    for (const char *type = text->text, *end; (type = strchr(type, 'L')) && (end = strchr(type, ';')); type = end)
+        note_need_by_name(entry, type + 1, (size_t)(end - type - 1));
+}
+
 void class_path_note_needs(void) {
     for (const Class *klass = loader_builtin(LOADER_APP)->defined; klass; klass = klass->next_in_loader) {
         PathEntry *entry = klass->file ? class_path_entry(klass) : NULL;
         if (!entry) continue;
-        note_need(entry, klass->super);
-        for (uint32_t i = 0; i < klass->interface_count; i++) note_need(entry, klass->interfaces[i]);
         for (uint32_t i = 1; i < klass->file->constant_count; i++) {
-            if (klass->file->tags[i] == CONSTANT_CLASS) note_need(entry, resolved_entry(klass, i));
+            if (klass->file->tags[i] == CONSTANT_UTF8) note_needs_of_text(entry, constant_symbol(klass->file, i));
         }
     }
 }

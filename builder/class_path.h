@@ -24,5 +24,5 @@ MUST_CHECK bool class_path_find(Arena *arena, const Symbol *name, FoundClass *fo
 // The names of all classes in the jars, but for module-info and what lies in META-INF.
 NameList class_path_jar_classes(Arena *arena);
 
-// Fills in PathEntry.needs, once all is resolved.
+// Fills in PathEntry.needs, once all classes are loaded.
 void class_path_note_needs(void);

@@ -37,12 +37,21 @@ static Verdict load_supertypes(Thread *t, const Class *klass) {
     return load_supertype(t, klass, klass->super);
 }
 
-static bool is_shadowed(const Class *klass) {
-    VECTOR_EACH (directory, &klass->claim_group->directories) {
+static bool is_in_any(const TextList *directories, const Class *klass) {
+    VECTOR_EACH (directory, directories) {
         AUTO_FREE char *path = text_format("%s%s.class", *directory, klass->name->text);
         if (access(path, F_OK) == 0) return true;
     }
     return false;
+}
+
+static bool is_shadowed(const Class *klass) {
+    const ClaimGroup *group = klass->claim_group;
+    return group->entry && (is_in_any(&group->directories, klass) || is_in_any(&layer_status.new_directories, klass));
+}
+
+static bool is_in_doubt(const ClaimGroup *group) {
+    return group->entry && (group->entry->is_stale || layer_status.may_shadow);
 }
 
 static void drop_entry_of(Thread *t, const Class *klass) {
@@ -65,7 +74,7 @@ static void heed_security_manager(Thread *t, const Class *klass) {
 }
 
 static bool group_is_open(const ClaimGroup *group) {
-    return LOAD_ACQUIRE(&group->protection_domain) && !(group->entry && layer_status.distrusted);
+    return LOAD_ACQUIRE(&group->protection_domain) && !is_in_doubt(group);
 }
 
 Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name) {
@@ -92,7 +101,7 @@ Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name) {
 // The loader has the jar open by now and keeps it so. If the file is still the validated one, that is what it has.
 static void open_group(ClaimGroup *group, const ClassDefinition *definition) {
     if (group->protection_domain || !group->by_name || !definition->protection_domain) return;
-    if (!source_is_file(definition->source) || (group->entry && layer_status.distrusted)) return;
+    if (!source_is_file(definition->source) || is_in_doubt(group)) return;
     if (group->entry && input_check(&group->entry->input) == INPUT_CHANGED) return;
     STORE_RELEASE(&group->protection_domain, global_handle_new(*definition->protection_domain));
 }
@@ -114,7 +123,7 @@ Class *layer_define_class(Thread *t, Class *cached, const ClassDefinition *defin
     Verdict verdict = is_same ? load_supertypes(t, cached) : NOT_AS_PREDICTED;
     if (verdict == NOT_AS_PREDICTED) forget(t, cached);
     if (verdict != AS_PREDICTED) return NULL;
-    if (layer_status.distrusted && class_path_entry(cached)) cached->verified = false;
+    if (is_in_doubt(cached->claim_group)) cached->verified = false;
     class_table_publish_cached(cached, definition->protection_domain ? *definition->protection_domain : 0);
     if (!is_shadowed(cached)) open_group(cached->claim_group, definition);
     return cached;

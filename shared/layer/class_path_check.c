@@ -2,11 +2,13 @@
 
 #include "layer/contents.h"
 #include "layer/manifest.h"
+#include "method_area/loader.h"
 #include "runtime/jar_reader.h"
 #include <dirent.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // Looking at a layer costs a first run some ten microseconds.
 enum { MOST_LAYERS_CONSIDERED = 200 };
@@ -17,6 +19,8 @@ enum { LEAST_SHARED_BYTES = 16 << 10 };
 typedef struct Place {
     const char *path;
     uint64_t jar_size;  // 0 unless it is a file.
+    bool is_known;      // It is one of the layer's entries, unchanged.
+    bool is_odd;        // A jar whose names do not tell all that it serves.
 } Place;
 
 // The job's class path, with all that manifests add to it; NULL stands where they are not understood.
@@ -29,10 +33,14 @@ static void add_place(const char *path) {
     }
     struct stat file;
     bool is_jar = path && stat(path, &file) == 0 && S_ISREG(file.st_mode);
-    VECTOR_PUSH(&arena, &places, (Place){path, is_jar ? (uint64_t)file.st_size : 0});
-    if (!is_jar) return;
     SCRATCH_ARENA(scratch);
-    TextList more = manifest_class_path(&arena, path, jar_read_entry_and_close(&scratch, path, MANIFEST_NAME));
+    Jar *jar = is_jar ? jar_open(path) : NULL;
+    Bytes manifest = jar_read_entry(&scratch, jar, MANIFEST_NAME);
+    bool is_odd =
+        !path || jar_has_entry(jar, "META-INF/INDEX.LIST") || manifest_attribute(&scratch, manifest, "Multi-Release");
+    jar_close(jar);
+    VECTOR_PUSH(&arena, &places, (Place){path, is_jar ? (uint64_t)file.st_size : 0, .is_odd = is_odd});
+    TextList more = manifest_class_path(&arena, path, manifest);
     VECTOR_EACH (other, &more) add_place(*other);
 }
 
@@ -63,11 +71,43 @@ static bool is_at(const PathEntry *entry, const Place *place) {
            files_are_unchanged(entry);
 }
 
-static bool is_on_class_path(const PathEntry *entry) {
-    VECTOR_EACH (place, &places) {
-        if (is_at(entry, place)) return true;
+// Entries that have changed their order may hide each other's classes in a new way.
+static void match_entries(void) {
+    const Place *previous = places.items;
+    VECTOR_EACH (entry, &layer_contents.class_path) {
+        Place *place = places.items, *end = places.items + places.count;
+        while (place < end && !is_at(*entry, place)) place++;
+        (*entry)->is_stale = place == end;
+        if (place == end) continue;
+        place->is_known = true;
+        layer_status.may_shadow |= place < previous;
+        previous = place;
     }
-    return false;
+}
+
+// `packages` remembers for each whether `directory` has a folder of that name.
+static bool directory_has(const char *directory, Table *packages, const Class *klass, const char *file) {
+    const Package *package = klass->package;
+    if (!table_get(packages, package)) {
+        bool exists = access(arena_format(&arena, "%s%s", directory, package->name->text), F_OK) == 0;
+        table_put(packages, &arena, package, exists ? (const void *)package : klass);
+    }
+    return table_get(packages, package) == package && access(arena_format(&arena, "%s%s", directory, file), F_OK) == 0;
+}
+
+static void mark_what_is_hidden_by(const Place *place) {
+    Jar *jar = place->jar_size ? jar_open(place->path) : NULL;
+    const char *directory = arena_format(&arena, "%s/", place->path);
+    if (!place->jar_size) VECTOR_PUSH(&arena, &layer_status.new_directories, directory);
+    Table packages = {0};
+    char file[PATH_MAX + sizeof(".class")];
+    for (const Class *klass = loader_builtin(LOADER_APP)->defined; klass; klass = klass->next_in_loader) {
+        PathEntry *entry = klass->claim_group ? klass->claim_group->entry : NULL;
+        if (!entry || entry->is_stale) continue;
+        stpcpy(stpcpy(file, klass->name->text), ".class");
+        entry->is_stale = place->jar_size ? jar_has_entry(jar, file) : directory_has(directory, &packages, klass, file);
+    }
+    jar_close(jar);
 }
 
 static bool has_predicted_class_path(const Wire__App *application) {
@@ -89,7 +129,11 @@ void class_path_check(const Wire__App *application) {
     if (has_predicted_class_path(application)) return;
     layer_status.distrusted = true;
     find_places(application);
-    VECTOR_EACH (entry, &layer_contents.class_path) (*entry)->is_stale = !is_on_class_path(*entry);
+    match_entries();
+    VECTOR_EACH (place, &places) layer_status.may_shadow |= !place->is_known && place->is_odd;
+    VECTOR_EACH (place, &places) {
+        if (!place->is_known && !layer_status.may_shadow) mark_what_is_hidden_by(place);
+    }
 }
 
 static Key module_options_key(const Wire__App *application) {

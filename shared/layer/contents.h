@@ -16,7 +16,7 @@ typedef struct PathEntry {
     Input input;
     VECTOR(const Input *) files;  // Of a directory: its cached classes, and where one would shadow a later entry's.
     Table needs;                  // The other entries whose classes its own refer to.
-    bool is_stale;                // In a job: it has changed or gone, or one that it needs has.
+    bool is_stale;                // In a job: it has changed or gone, or is shadowed, or one that it needs is stale.
     bool is_dropped;              // What the layer predicts about it has been undone.
 } PathEntry;
 
@@ -47,8 +47,10 @@ typedef struct LayerStatus {
     const char *changed_input;  // The first that is not as it was, or NULL.
     bool touched_input;
     bool may_have_application;  // Whether an application's layer can serve this command line.
-    bool distrusted;  // The class path is not quite the predicted one: its classes are claimed by content and verified.
-    Key lender;       // The application whose layer this job uses for want of its own; else empty.
+    bool distrusted;            // The class path is not quite the predicted one.
+    bool may_shadow;  // Nor is it known which classes that hides, so all are claimed by content and verified again.
+    TextList new_directories;  // Those of the job's that the layer does not know, each with a final slash.
+    Key lender;                // The application whose layer this job uses for want of its own; else empty.
     NameList mispredicted;
 } LayerStatus;
 

@@ -28,7 +28,8 @@ static BootClassFile search_list(Arena *arena, const char *list, const char *nam
     for (const char *entry; (entry = strsep(&rest, ":"));) {
         struct stat status;
         if (stat(entry, &status)) continue;
-        Bytes bytes = (S_ISDIR(status.st_mode) ? read_from_directory : jar_read_entry)(arena, entry, name);
+        Bytes bytes = S_ISDIR(status.st_mode) ? read_from_directory(arena, entry, name)
+                                              : jar_read_entry(arena, jar_open(entry), name);
         if (bytes.data) return (BootClassFile){bytes, symbol_of(entry), false};
     }
     return (BootClassFile){0};

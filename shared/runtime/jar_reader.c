@@ -1,49 +1,52 @@
 #include "runtime/jar_reader.h"
 
-#include "base/lock.h"
 #include "base/options.h"
+#include "base/symbol.h"
 #include <dlfcn.h>
 
 enum { ENTRY_LIMIT = 256 << 20 };
 
-typedef struct ZipLibrary {
-    void *(*open)(const char *path, char **error);
-    void (*close)(void *zip);
-    void *(*find_entry)(void *zip, const char *name, int32_t *size, int32_t *name_length);
-    uint8_t (*read_entry)(void *zip, void *entry, uint8_t *contents, char *name);
-} ZipLibrary;
-
-static const ZipLibrary *zip_library(Arena *arena) {
-    static ZipLibrary zip;
-    static Lock lock = LOCK_INITIALIZER;
-    LOCK_SCOPE(&lock);
-    if (zip.open) return &zip;
-    void *library = dlopen(arena_format(arena, "%s/lib/libzip.so", options.jdk_home), RTLD_LAZY);
-    if (!library) fatal("%s", dlerror());
-    zip = (ZipLibrary){dlsym(library, "ZIP_Open"), dlsym(library, "ZIP_Close"), dlsym(library, "ZIP_FindEntry"),
-                       dlsym(library, "ZIP_ReadEntry")};
-    CHECK(zip.open && zip.close && zip.find_entry && zip.read_entry);
-    return &zip;
+static void *library_function(const char *name) {
+    AUTO_FREE char *path = text_format("%s/lib/libzip.so", options.jdk_home);
+    void *library = dlopen(path, RTLD_LAZY);
+    void *function = library ? dlsym(library, name) : NULL;
+    if (!function) fatal("%s", dlerror());
+    return function;
 }
 
-static Bytes read_entry(Arena *arena, const ZipLibrary *zip, void *jar, const char *name) {
-    int32_t size = 0, name_length = 0;
-    void *entry = jar ? zip->find_entry(jar, name, &size, &name_length) : NULL;
-    if (!entry || size < 0 || size > ENTRY_LIMIT) return (Bytes){0};
-    uint8_t *contents = arena_allocate(arena, (size_t)size + 1);
-    if (!zip->read_entry(jar, entry, contents, arena_allocate(arena, (size_t)name_length + 1))) return (Bytes){0};
-    return (Bytes){contents, (size_t)size};
+// The library's function `name`, which returns a `Result` and has the parameters that follow.
+#define ZIP_FUNCTION(Result, name, ...) ((Result(*)(__VA_ARGS__))ONCE(library_function(#name)))
+
+Jar *jar_open(const char *path) {
+    char *error = NULL;
+    return ZIP_FUNCTION(Jar *, ZIP_Open, const char *, char **)(path, &error);
 }
 
-Bytes jar_read_entry(Arena *arena, const char *path, const char *name) {
-    const ZipLibrary *zip = zip_library(arena);
-    return read_entry(arena, zip, zip->open(path, &(char *){NULL}), name);
+void jar_close(Jar *jar) {
+    if (jar) ZIP_FUNCTION(void, ZIP_Close, Jar *)(jar);
 }
 
-Bytes jar_read_entry_and_close(Arena *arena, const char *path, const char *name) {
-    const ZipLibrary *zip = zip_library(arena);
-    void *jar = zip->open(path, &(char *){NULL});
-    Bytes bytes = read_entry(arena, zip, jar, name);
-    if (jar) zip->close(jar);
-    return bytes;
+typedef struct Entry {
+    void *handle;  // Or NULL.
+    int32_t size, name_length;
+} Entry;
+
+static Entry find_entry(Jar *jar, const char *name) {
+    Entry entry = {0};
+    if (!jar) return entry;
+    entry.handle = ZIP_FUNCTION(void *, ZIP_FindEntry, Jar *, const char *, int32_t *,
+                                int32_t *)(jar, name, &entry.size, &entry.name_length);
+    return entry;
+}
+
+bool jar_has_entry(Jar *jar, const char *name) { return find_entry(jar, name).handle != NULL; }
+
+Bytes jar_read_entry(Arena *arena, Jar *jar, const char *name) {
+    Entry entry = find_entry(jar, name);
+    if (!entry.handle || entry.size < 0 || entry.size > ENTRY_LIMIT) return (Bytes){0};
+    uint8_t *contents = arena_allocate(arena, (size_t)entry.size + 1);
+    char *found_name = arena_allocate(arena, (size_t)entry.name_length + 1);
+    bool is_read =
+        ZIP_FUNCTION(uint8_t, ZIP_ReadEntry, Jar *, void *, uint8_t *, char *)(jar, entry.handle, contents, found_name);
+    return is_read ? (Bytes){contents, (size_t)entry.size} : (Bytes){0};
 }

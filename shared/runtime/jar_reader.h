@@ -3,6 +3,12 @@
 
 #include "base/arena.h"
 
-// The entry's contents, in `arena`; `data` is NULL if there are none. The first keeps the jar open for the next call.
-Bytes jar_read_entry(Arena *arena, const char *path, const char *name);
-Bytes jar_read_entry_and_close(Arena *arena, const char *path, const char *name);
+typedef struct Jar Jar;
+
+// NULL if it is no jar. Opening one that is open costs little.
+Jar *jar_open(const char *path);
+void jar_close(Jar *jar);
+
+// These take a NULL jar as an empty one. The contents are in `arena`; `data` is NULL if there are none.
+bool jar_has_entry(Jar *jar, const char *name);
+Bytes jar_read_entry(Arena *arena, Jar *jar, const char *name);
