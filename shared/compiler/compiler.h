@@ -54,8 +54,5 @@ void compiler_visit_overridden(void (*visit)(Method *method, void *context), voi
 // For the builder, after its last compilation: makes what finds code by address read-only.
 void compiler_freeze(void);
 
-// In the handler of a memory fault: if it is in compiled code, makes that go on after the access, and returns true.
-bool compiler_skip_access(void *signal_context);
-
 // How long this process has spent on the compilations that succeeded.
 int64_t compiler_nanos_spent(void);

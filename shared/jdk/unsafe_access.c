@@ -1,7 +1,8 @@
 // Unsafe's loads, stores, atomics and bulk operations. Their arguments are the Unsafe, an object or null, an offset
 // or address, and then any values.
-#include "jdk/bus_errors.h"
 #include "jni/jni_support.h"
+#include "runtime/bus_errors.h"
+#include "runtime/exception.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,10 +31,29 @@ static inline Value put(Slot *arguments, BasicType type, size_t size) {
     return NO_VALUE;
 }
 
+typedef struct Access {
+    Value (*native)(Thread *t, Slot *arguments);
+    Thread *thread;
+    Slot *arguments;
+    Value result;
+} Access;
+
+static void perform(void *context) {
+    Access *access = context;
+    access->result = access->native(access->thread, access->arguments);
+}
+
+static Value guard(Thread *t, Slot *arguments, Value (*native)(Thread *t, Slot *arguments)) {
+    Access access = {native, t, arguments, NO_VALUE};
+    if (!bus_errors_try(perform, &access))
+        exception_throw(t, "java/lang/InternalError", "a fault occurred in an unsafe memory access operation");
+    return access.result;
+}
+
 // Defines guarded_<access>, the native for `access`. Without an object, the place may be in a mapped file.
 #define GUARDED(access)                                                                                                \
     static Value guarded_##access(Thread *t, Slot *arguments) {                                                        \
-        return slot_ref(arguments + BASE) ? access(t, arguments) : bus_errors_guard(t, arguments, access);             \
+        return slot_ref(arguments + BASE) ? access(t, arguments) : guard(t, arguments, access);                        \
     }
 
 #define ACCESSORS(name, type, size)                                                                                    \
@@ -158,8 +178,8 @@ static Value copy_swap_memory(Thread *t, Slot *arguments) {
     return NO_VALUE;
 }
 
-static Value guarded_copy(Thread *t, Slot *arguments) { return bus_errors_guard(t, arguments, copy_memory); }
-static Value guarded_copy_swap(Thread *t, Slot *arguments) { return bus_errors_guard(t, arguments, copy_swap_memory); }
+static Value guarded_copy(Thread *t, Slot *arguments) { return guard(t, arguments, copy_memory); }
+static Value guarded_copy_swap(Thread *t, Slot *arguments) { return guard(t, arguments, copy_swap_memory); }
 
 #define OBJECT "Ljava/lang/Object;"
 

@@ -23,6 +23,9 @@ void compiler_drop_mispredicted(Thread *t);
 // compiler: inside a collection, drops what it keeps about the methods of loaders that are being unloaded.
 void compiler_forget_dead_loaders(void);
 
+// compiler: in the handler of a memory fault. If that is in compiled code, makes it go on after the access.
+bool compiler_skip_access(void *signal_context);
+
 // jni: binds a native method if need be and runs it, as call_method does; locks if it is synchronized.
 Value native_call(Thread *t, Method *method, const Slot *arguments);
 

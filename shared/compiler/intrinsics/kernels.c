@@ -2,6 +2,7 @@
 
 #include "compiler/intrinsics/spans.h"
 #include "runtime/allocate.h"
+#include "runtime/bus_errors.h"
 #include <string.h>
 
 enum { LANES = 8, MAX_ASCII = 0x7f, MAX_LATIN1 = 0xff };
@@ -17,8 +18,24 @@ int32_t kernel_array_copy(Ref from, int32_t from_index, Ref to, int32_t to_index
     return 0;
 }
 
+typedef struct Copy {
+    void *to;
+    const void *from;
+    size_t size;
+} Copy;
+
+static void perform_copy(void *context) {
+    const Copy *copy = context;
+    memmove(copy->to, copy->from, copy->size);
+}
+
 void kernel_copy_memory(Ref from, int64_t from_offset, Ref to, int64_t to_offset, int64_t size) {
-    memmove(object_address(to, to_offset), object_address(from, from_offset), (size_t)size);
+    Copy copy = {object_address(to, to_offset), object_address(from, from_offset), (size_t)size};
+    if (from && to) {
+        perform_copy(&copy);
+    } else if (!bus_errors_try(perform_copy, &copy)) {
+        bus_errors_defer();
+    }
 }
 
 int32_t kernel_bytes_equal(Ref a, Ref b) {

@@ -1,6 +1,6 @@
 // Stepping over a memory access of compiled code that has faulted.
-#include "compiler/compiler.h"
 #include "method_area/code.h"
+#include "runtime/upcalls.h"
 #include <string.h>
 #include <ucontext.h>
 

@@ -1,8 +1,7 @@
-#include "jdk/bus_errors.h"
+#include "runtime/bus_errors.h"
 
-#include "compiler/compiler.h"
-#include "runtime/exception.h"
 #include "runtime/safepoint.h"
+#include "runtime/upcalls.h"
 #include <setjmp.h>
 #include <signal.h>
 
@@ -14,12 +13,16 @@ static bool is_in_layer(const void *address) {
     return address_is_layered(address) || (offset < (uint64_t)UINT32_MAX << 3 && heap_is_pinned((Ref)(offset >> 3)));
 }
 
+void bus_errors_defer(void) {
+    current_thread->access_faulted = true;
+    thread_request_poll(current_thread);
+}
+
 static void handle_bus_error(int number, siginfo_t *info, void *context) {
     if (info->si_code == BUS_ADRERR && !is_in_layer(info->si_addr)) {
         if (recovery) siglongjmp(*recovery, 1);
         if (compiler_skip_access(context)) {
-            current_thread->access_faulted = true;
-            thread_request_poll(current_thread);
+            bus_errors_defer();
             return;
         }
     }
@@ -32,15 +35,14 @@ void bus_errors_catch(void) {
     sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = handle_bus_error, .sa_flags = SA_SIGINFO | SA_NODEFER}, NULL);
 }
 
-Value bus_errors_guard(Thread *t, Slot *arguments, Value (*access)(Thread *t, Slot *arguments)) {
+bool bus_errors_try(void (*access)(void *context), void *context) {
     sigjmp_buf here;
     if (sigsetjmp(here, false)) {
         recovery = NULL;
-        exception_throw(t, "java/lang/InternalError", "a fault occurred in an unsafe memory access operation");
-        return NO_VALUE;
+        return false;
     }
     recovery = &here;
-    Value result = access(t, arguments);
+    access(context);
     recovery = NULL;
-    return result;
+    return true;
 }
