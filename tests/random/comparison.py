@@ -25,6 +25,9 @@ MODES = {
 }
 TIME_LIMIT_S = 60
 
+# For the stock JVM, whose compilers and fused bytecodes lose some exceptions' messages.
+PLAINLY = ["-Xint", "-XX:-RewriteFrequentPairs"]
+
 
 @dataclass
 class Difference:
@@ -52,9 +55,8 @@ class Batch:
         self.warmed: set[str] = set()
 
     def expected(self, name: str) -> str:
-        """By HotSpot's interpreter, since its compilers drop exceptions' messages and have faults of their own."""
         if name not in self.outputs:
-            result = stock_java(*QUICK_START, "-Xint", "-cp", self.jar, name)
+            result = stock_java(*QUICK_START, *PLAINLY, "-cp", self.jar, name)
             assert result.returncode == 0 and result.stdout, f"{name} fails on the stock JVM:\n{result.stderr}"
             self.outputs[name] = result.stdout
         return self.outputs[name]
