@@ -20,13 +20,19 @@ void cursor_mark_for_deoptimization(const CompiledCursor *cursor) {
     *cursor->return_address = stub_address(STUB_DEOPTIMIZE_LAZILY);
 }
 
-// `link` is where a callee has saved the frame pointer, with the return address after it.
-static bool cursor_follow(CompiledCursor *cursor, uintptr_t *link, uint64_t *registers) {
-    const Code *callee = cursor->code;
+// `link` is where a callee has saved the frame pointer, with the return address after it. Returns that address, or 0
+// where the run of compiled frames ends; leaves `code` NULL.
+static uintptr_t cursor_step(CompiledCursor *cursor, uintptr_t *link, uint64_t *registers) {
     *cursor = (CompiledCursor){.frame_pointer = (uintptr_t *)link[0], .return_address = &link[1]};
     cursor->registers = registers;
     uintptr_t pc = true_return_address(cursor);
-    if (pc == stub_address(STUB_ENTER_RETURN)) return false;
+    return pc == stub_address(STUB_ENTER_RETURN) ? 0 : pc;
+}
+
+static bool cursor_follow(CompiledCursor *cursor, uintptr_t *link, uint64_t *registers) {
+    const Code *callee = cursor->code;
+    uintptr_t pc = cursor_step(cursor, link, registers);
+    if (!pc) return false;
     // A call may be the last instruction, so its return address can lie just past the code.
     cursor->code = callee && pc - 1 - (uintptr_t)callee->start < callee->size ? callee : code_at(pc - 1);
     CHECK(cursor->code);
@@ -93,6 +99,56 @@ bool compiled_frames_next(FrameWalker *walker) {
     uint32_t caller = scope_read(cursor->code, cursor->scope).caller;
     if (caller != NO_SCOPE) return yield_scope(walker, caller);
     return cursor_next(cursor) && yield_scope(walker, cursor_safepoint(cursor).scope);
+}
+
+// Class loaders throw thousands of exceptions from much the same deep stack, so what a return address adds to a trace
+// is remembered: that halves the cost of Maven's. Code is never freed, so an entry stays true.
+typedef struct KnownStop {
+    Narrow return_address;
+    uint32_t count;
+    TraceFrame frames[7];
+} KnownStop;
+
+enum { KNOWN_STOP_BITS = 10 };
+static KnownStop known_stops[1 << KNOWN_STOP_BITS];
+static bool known_stops_are_busy;
+
+static uint32_t capture_scopes(const Code *code, uint32_t number, TraceFrame *frames, uint32_t room) {
+    uint32_t count = 0;
+    for (Scope scope = {.caller = number}; scope.caller != NO_SCOPE && count < room;) {
+        scope = scope_read(code, scope.caller);
+        if (!method_is_hidden(scope.method)) frames[count++] = (TraceFrame){narrow(scope.method), (int32_t)scope.bci};
+    }
+    return count;
+}
+
+// `known` is NULL if another thread is using the table.
+static uint32_t capture_stop(uintptr_t return_address, KnownStop *known, TraceFrame *frames, uint32_t room) {
+    if (room < COUNT_OF(known->frames) + 1) known = NULL;
+    if (known && known->return_address == return_address) {
+        memcpy(frames, known->frames, sizeof(known->frames));
+        return known->count;
+    }
+    const Code *code = code_at(return_address - 1);
+    uint32_t count = capture_scopes(code, safepoint_read(safepoint_find(code, return_address)).scope, frames, room);
+    if (known && count <= COUNT_OF(known->frames)) {
+        *known = (KnownStop){(Narrow)return_address, .count = count};
+        memcpy(known->frames, frames, count * sizeof(TraceFrame));
+    }
+    return count;
+}
+
+uint32_t compiled_frames_capture_rest(FrameWalker *walker, TraceFrame *frames, uint32_t room) {
+    CompiledCursor *cursor = &walker->compiled;
+    uint32_t count = capture_scopes(cursor->code, scope_read(cursor->code, cursor->scope).caller, frames, room);
+    bool has_table = !__atomic_test_and_set(&known_stops_are_busy, __ATOMIC_ACQUIRE);
+    for (uintptr_t pc; count < room && (pc = cursor_step(cursor, cursor->frame_pointer, NULL));) {
+        KnownStop *known = has_table ? &known_stops[(uint32_t)pc * 0x9e3779b9U >> (32 - KNOWN_STOP_BITS)] : NULL;
+        count += capture_stop(pc, known, frames + count, room - count);
+    }
+    if (has_table) __atomic_clear(&known_stops_are_busy, __ATOMIC_RELEASE);
+    cursor->code = NULL;
+    return count;
 }
 
 Ref compiled_frame_local(const FrameWalker *walker, uint32_t index) {

@@ -1,6 +1,7 @@
 #include "runtime/backtrace.h"
 
 #include "runtime/allocate.h"
+#include "runtime/compiled_frame.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
 #include "runtime/known.h"
@@ -18,6 +19,8 @@ uint32_t trace_capture(FrameWalker walker, TraceFrame *frames) {
     uint32_t count = 0;
     while (count < TRACE_MAX_DEPTH && frames_next(&walker)) {
         if (!method_is_hidden(walker.method)) frames[count++] = (TraceFrame){narrow(walker.method), walker.bci};
+        if (walker.compiled.code)
+            count += compiled_frames_capture_rest(&walker, frames + count, TRACE_MAX_DEPTH - count);
     }
     return count;
 }
@@ -31,9 +34,11 @@ static void skip_own_frames(FrameWalker *walker, const Class *klass, const Symbo
 
 int32_t trace_hold_loaders(Thread *t, const TraceFrame *frames, uint32_t count) {
     const Ref *first = t->handle_top;
+    const Loader *previous = NULL;
     for (uint32_t i = 0; i < count; i++) {
         const Loader *loader = ((const Method *)widen(frames[i].method))->holder->loader;
-        if (loader->kind != LOADER_CUSTOM) continue;
+        if (loader == previous || loader->kind != LOADER_CUSTOM) continue;
+        previous = loader;
         const Ref *held = first;
         while (held < t->handle_top && *held != *loader->object) held++;
         if (held == t->handle_top) handle_new(t, *loader->object);
