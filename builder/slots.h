@@ -13,7 +13,7 @@ void slots_note(const Wire__Hints *hints);
 Loader *slots_loader_numbered(const Wire__Hints *hints, uint32_t number);
 
 // Defines and verifies all that has been noted, and lists the slots that have come to hold a class. May collect.
-void slots_fill(Thread *t, Arena *arena, Usage *usage);
+void slots_fill(Thread *t, Arena *into, Usage *usage);
 
 // What `name` is predicted to mean to `slot`, for layer_builder_load.
 Class *slots_load(Thread *t, Loader *slot, const Symbol *name);

@@ -28,19 +28,16 @@ static Class *class_with_bytes(const Loader *loader, const Symbol *name, Bytes b
     return memcmp(klass->file->bytes.data, bytes.data, bytes.length) == 0 ? klass : NULL;
 }
 
-// The first free slot whose loader began just like this one; else one of the same type that has the class.
+// The slot of the loader that had this identity last time; else a free one of the same type that has the class.
 static Loader *choose_slot(LoaderIdentity identity, const Symbol *name, Bytes bytes) {
-    Loader *twin = NULL, *similar = NULL;
+    Loader *similar = NULL;
     VECTOR_EACH (place, &layer_contents.slots) {
         Loader *loader = *place;
         if (loader->slot->is_bound || loader->identity.type != identity.type) continue;
-        if (loader->identity.key == identity.key) {
-            if (!twin || loader->identity.ordinal < twin->identity.ordinal) twin = loader;
-        } else if (!similar && class_with_bytes(loader, name, bytes)) {
-            similar = loader;
-        }
+        if (loader->identity.key == identity.key && loader->identity.ordinal == identity.ordinal) return loader;
+        if (!similar && class_with_bytes(loader, name, bytes)) similar = loader;
     }
-    return twin ? twin : similar;
+    return similar;
 }
 
 static uint32_t count_twins(uint64_t key) {

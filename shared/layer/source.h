@@ -12,7 +12,7 @@ typedef struct SourcePlace {
     const char *inner;  // A jar or folder inside that jar, without a final slash; or empty.
 } SourcePlace;
 
-MUST_CHECK bool source_parse(Arena *arena, const Symbol *source, SourcePlace *place);
+MUST_CHECK bool source_parse(Arena *into, const Symbol *source, SourcePlace *place);
 
 // Replaces the %XX in `url`. False if one is malformed or stands for NUL.
 MUST_CHECK bool url_decode(char *url);
@@ -24,5 +24,5 @@ bool source_holds_class(const Symbol *source, const Symbol *name);
 // What hints say of a class's bytes.
 uint64_t class_content_hash(Bytes bytes);
 
-// The key in LayerContents.refused of a custom loader's class, whose name alone says too little; in `arena`.
-const char *class_refusal_key(Arena *arena, const Symbol *name, uint64_t content_hash);
+// The key in LayerContents.refused of a custom loader's class, whose name alone says too little.
+const char *class_refusal_key(Arena *into, const Symbol *name, uint64_t content_hash);

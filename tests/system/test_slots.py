@@ -1,5 +1,6 @@
 """Classes of custom loaders come from the cache, and the loaders cannot tell, whatever has changed since."""
 
+import re
 import shutil
 import zipfile
 
@@ -179,3 +180,24 @@ def test_an_inflater_behaves_the_same_on_a_cached_entry(plugins):
     jar = plugins.jar("all.jar")
     plugins.warm("each", jar)
     assert "DataFormatException" in plugins.check("inflate", jar)["output"]
+
+
+def test_racing_loaders_agree_under_stress(plugins):
+    jar = plugins.jar("all.jar")
+    plugins.warm("race", jar)
+    expected = sorted(stock_java(*plugins.command(["race", jar])).stdout.splitlines())
+    for stress in [], ["-XX:StressGC=20"], ["-XX:StressDeopt=3"]:
+        result = plugins.carafe.run(*stress, *plugins.command(["race", jar]))
+        assert (result.returncode, result.stderr) == (0, "")
+        assert sorted(result.stdout.splitlines()) == expected
+
+
+def test_a_flood_of_loaders_leaves_a_small_layer_that_is_not_rebuilt(plugins):
+    arguments = ["flood", plugins.jar("all.jar")]
+    for _ in range(3):
+        plugins.warm(*arguments)
+    log = next(plugins.carafe.cache.rglob("daemon.log"))
+    builds = log.read_text()
+    plugins.warm(*arguments)
+    assert log.read_text() == builds
+    assert int(re.findall(r"(\d+) classes", builds)[-1]) < 1000

@@ -1,6 +1,6 @@
 import java.io.*;
 import java.lang.ref.WeakReference;
-import java.net.URL;
+import java.net.*;
 import java.nio.*;
 import java.nio.file.*;
 import java.security.*;
@@ -86,6 +86,29 @@ public class Host {
         run(open("heir", place), "Plugin");
     }
 
+    static ClassLoader parallel(String place) throws IOException {
+        return new URLClassLoader(new URL[] {Path.of(place).toUri().toURL()});
+    }
+
+    /** Has several threads make each loader's first definitions at once. */
+    static void race(String place) throws Exception {
+        for (int round = 0; round < 4; round++) {
+            ClassLoader loader = parallel(place);
+            var start = new java.util.concurrent.CyclicBarrier(4);
+            var pool = java.util.concurrent.Executors.newCachedThreadPool();
+            List<java.util.concurrent.Callable<Object>> tasks = new ArrayList<>();
+            for (String name : List.of("Plugin", "Second", "Plugin", "Second")) {
+                tasks.add(() -> {
+                    start.await();
+                    run(loader, name);
+                    return null;
+                });
+            }
+            for (var result : pool.invokeAll(tasks)) result.get();
+            pool.shutdown();
+        }
+    }
+
     /** Inflates a cached class's entry in pieces, changing the way of doing so after the first. */
     static void inflate(String place) throws Exception {
         byte[] jar = Files.readAllBytes(Path.of(place));
@@ -152,6 +175,10 @@ public class Host {
                 run(loader, "Generated");
             }
             case "inflate" -> inflate(arguments[1]);
+            case "race" -> race(arguments[1]);
+            case "flood" -> {
+                for (int i = 0; i < 1000; i++) run(parallel(arguments[1]), "Second");
+            }
             case "collect" -> collect(arguments[1]);
             default -> throw new IllegalArgumentException(arguments[0]);
         }
