@@ -1,5 +1,6 @@
 #include "client/launcher/vm_options.h"
 
+#include "base/log.h"
 #include "client/launcher/command_line.h"
 #include "client/launcher/files.h"
 #include "client/launcher/heap_options.h"
@@ -142,7 +143,7 @@ static bool apply_mode(const char *word) {
         vm_option_warn("-Xverify:none and -noverify are deprecated");
         options.verify = VERIFY_NONE;
     } else if (text_is_one_of(word, "-verbose -verbose:class")) {
-        options.verbose_class = true;
+        log_set_verbose("class+load", false, true);
     } else if (strcmp(word, "--enable-preview") == 0) {
         options.enable_preview = true;
     } else if (strcmp(word, "-Xbatch") == 0) {

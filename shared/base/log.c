@@ -29,7 +29,7 @@ typedef enum Decoration {
     DECORATION_COUNT
 } Decoration;
 
-enum { NAME_BYTES = 16, DECORATION_BYTES = 80, LINE_BYTES = 512 };
+enum { NAME_BYTES = 16, DECORATION_BYTES = 80, LINE_BYTES = 2048 };
 enum { DEFAULT_DECORATIONS = 1 << DECORATION_UPTIME | 1 << DECORATION_LEVEL | 1 << DECORATION_TAGS };
 enum { DEFAULT_FILE_COUNT = 5, DEFAULT_FILE_BYTES = 20 << 20 };
 
@@ -89,10 +89,12 @@ static bool accepts(const Output *output, const char *tags, LogLevel level) {
 }
 
 bool log_is_enabled(const char *tags, LogLevel level) {
+    if (!log_is_configured()) return level <= LOG_WARNING;
+    LOCK_SCOPE(&lock);
     VECTOR_EACH (output, &outputs) {
         if (accepts(output, tags, level)) return true;
     }
-    return !outputs.count && level <= LOG_WARNING;
+    return false;
 }
 
 static Output *add_output(const char *name, int file) {
@@ -105,6 +107,17 @@ static void start(void) {
     start_nanos = monotonic_nanos();
     VECTOR_PUSH(&arena, &add_output("stdout", STDOUT_FILENO)->selections, (Selection){"", true, LOG_WARNING});
     add_output("stderr", STDERR_FILENO);
+}
+
+bool log_is_verbose(const char *tags) {
+    LOCK_SCOPE(&lock);
+    return outputs.count && accepts(outputs.items, tags, LOG_INFO);
+}
+
+void log_set_verbose(const char *selection, bool allows_more, bool verbose) {
+    LOCK_SCOPE(&lock);
+    start();
+    VECTOR_PUSH(&arena, &outputs.items->selections, (Selection){selection, allows_more, verbose ? LOG_INFO : LOG_OFF});
 }
 
 static void format_date(char *text, bool universal) {

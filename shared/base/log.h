@@ -15,6 +15,11 @@ MUST_CHECK bool log_configure(const char *option);
 // Whether anything has been configured.
 bool log_is_configured(void);
 
+// Whether the standard output gets the informative lines with these tags, and switching that at any time. A selection
+// is a constant such as "class+load"; with `allows_more` it covers lines that have other tags besides. Any thread.
+bool log_is_verbose(const char *tags);
+void log_set_verbose(const char *selection, bool allows_more, bool verbose);
+
 // Any thread.
 bool log_is_enabled(const char *tags, LogLevel level);
 void log_print(const char *tags, LogLevel level, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -64,7 +64,6 @@ typedef struct Options {
     ExecutionMode execution;
     ShareMode share;
     VerifyMode verify;
-    bool verbose_class;
     bool enable_preview;
     bool reduce_signals;       // -Xrs: INT, TERM and HUP keep their default effect.
     bool terse_null_pointers;  // -XX:-ShowCodeDetailsInExceptionMessages

@@ -1,5 +1,6 @@
 #include "jdk/boot.h"
 
+#include "base/log.h"
 #include "base/options.h"
 #include "compiler/compiler.h"
 #include "jdk/boot_heap.h"
@@ -74,12 +75,11 @@ static bool start_system(Thread *t) {
     return !t->exception && boot_heap_set_locale(t);
 }
 
-// Prints its own failures, on standard output; with a stack trace under -verbose:class.
+// Prints its own failures, on standard output; with a stack trace under -Xlog:init=debug.
 static bool start_modules(Thread *t) {
     if (boot_heap_has_modules()) return boot_heap_resume_modules(t);
-    return call_static(t, KNOWN_METHOD("java/lang/System", "initPhase2", "(ZZ)I"), false, options.verbose_class).i ==
-               0 &&
-           !t->exception;
+    Method *start = KNOWN_METHOD("java/lang/System", "initPhase2", "(ZZ)I");
+    return call_static(t, start, false, log_is_enabled("init", LOG_DEBUG)).i == 0 && !t->exception;
 }
 
 // The security manager and the system class loader.

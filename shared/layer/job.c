@@ -1,5 +1,6 @@
 #include "layer/job.h"
 
+#include "base/log.h"
 #include "compiler/compiler.h"
 #include "interpreter/interpreter.h"
 #include "jdk/boot.h"
@@ -104,5 +105,5 @@ void job_start(Thread *t) {
     if (layer_status.distrusted) layer_distrust(t);
     if (options.execution == EXECUTE_INTERPRETED) compiler_invalidate(t, is_any_code);
     interpreter_prefers_reserves = options.execution == EXECUTE_COMPILED || !layer_status.may_have_application;
-    if (options.verbose_class) class_table_print_preloaded();
+    if (log_is_configured()) class_table_print_preloaded();
 }

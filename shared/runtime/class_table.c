@@ -1,6 +1,6 @@
 #include "runtime/class_table.h"
 
-#include "base/options.h"
+#include "base/log.h"
 #include "method_area/loader_slot.h"
 #include "runtime/allocate.h"
 #include "runtime/class_mirror.h"
@@ -9,22 +9,18 @@
 #include "runtime/known.h"
 #include "runtime/loading.h"
 #include "runtime/whereabouts.h"
-#include <stdio.h>
 
 static ClassCounts counts;
 
 static COLD void print_load(const Class *klass, const char *source) {
-    int64_t start = ONCE(monotonic_nanos());
     SCRATCH_ARENA(scratch);
-    printf("[%.3fs][info][class,load] %s source: %s\n", (double)(monotonic_nanos() - start) / 1e9,
-           class_external_name(&scratch, klass), source);
-    fflush(stdout);
+    log_print("class,load", LOG_INFO, "%s source: %s", class_external_name(&scratch, klass), source);
 }
 
 static void note_visible(const Class *klass, uint32_t *count) {
     __atomic_add_fetch(count, 1, __ATOMIC_RELAXED);
     if (!klass->package->source) klass->package->source = klass->source ? klass->source : SYMBOL("");
-    if (options.verbose_class) print_load(klass, klass->source ? klass->source->text : "__JVM_DefineClass__");
+    if (log_is_configured()) print_load(klass, klass->source ? klass->source->text : "__JVM_DefineClass__");
 }
 
 // What stands in the way of a name meaning a class to a loader. Both are NULL if nothing does.

@@ -116,6 +116,20 @@ public class ManagementBeans {
         System.out.println(types);
     }
 
+    /** Nothing is loaded or collected while a switch is on, so nothing is logged. */
+    static void verbosity() {
+        ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
+        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+        for (boolean wanted : new boolean[] {false, true}) {
+            classes.setVerbose(wanted);
+            memory.setVerbose(wanted);
+            boolean ofClasses = classes.isVerbose(), ofMemory = memory.isVerbose();
+            memory.setVerbose(false);
+            classes.setVerbose(false);
+            System.out.println(ofClasses + " " + ofMemory);
+        }
+    }
+
     public static void main(String[] args) throws InterruptedException {
         RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
         System.out.println(runtime.getInputArguments().contains("-Dmarker=given") + " " + (runtime.getPid() == ProcessHandle.current().pid()));
@@ -126,5 +140,6 @@ public class ManagementBeans {
         mixedDeadlock();
         delays();
         memory();
+        verbosity();
     }
 }

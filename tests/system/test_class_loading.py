@@ -94,8 +94,9 @@ def test_option_acts_as_on_java(carafe, folder, command):
     assert (actual.stdout, actual.returncode) == (expected.stdout, expected.returncode)
 
 
-def test_verbose_class_names_each_class_once_with_its_source(carafe, folder):
-    output = carafe.run("-Xshare:off", "-verbose:class", "-cp", "app.jar", "Find", "a.Outer", cwd=folder).stdout
+@pytest.mark.parametrize("option", ["-verbose:class", "-Xlog:class+load"])
+def test_verbose_class_names_each_class_once_with_its_source(carafe, folder, option):
+    output = carafe.run("-Xshare:off", option, "-cp", "app.jar", "Find", "a.Outer", cwd=folder).stdout
     loads = re.findall(r"^\[[\d.]+s\]\[info\]\[class,load\] (\S+) source: (.*)$", output, re.MULTILINE)
     assert loads[0] == ("java.lang.Object", "jrt:/java.base")
     assert ("a.Outer", f"file:{folder}/app.jar") in loads

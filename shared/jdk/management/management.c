@@ -2,6 +2,7 @@
 #include "jdk/management/management.h"
 
 #include "base/futex.h"
+#include "base/log.h"
 #include "base/machine.h"
 #include "base/options.h"
 #include "compiler/compiler.h"
@@ -39,6 +40,7 @@ typedef enum ManagementAttribute {
     COLLECTION_MILLIS = 9,
     COLLECTION_COUNT = 10,
     UPTIME_MILLIS = 11,
+    VERBOSE_COLLECTIONS = 21,
     VERBOSE_CLASSES = 22,
     MEASURE_DELAYS = 23,
     MEASURE_CPU_TIME = 24,
@@ -94,7 +96,8 @@ static jlong get_long_attribute(JNIEnv *env, jobject bean, ManagementAttribute a
 
 static jboolean get_boolean_attribute(UNUSED JNIEnv *env, ManagementAttribute attribute) {
     switch (attribute) {
-    case VERBOSE_CLASSES: return options.verbose_class;
+    case VERBOSE_COLLECTIONS: return log_is_verbose("gc");
+    case VERBOSE_CLASSES: return log_is_verbose("class,load") && log_is_verbose("class,load,cause");
     case MEASURE_DELAYS: return delays_are_timed;
     case MEASURE_CPU_TIME: return measure_cpu_time;
     default: return false;
@@ -108,6 +111,10 @@ static jboolean set_boolean_attribute(JNIEnv *env, ManagementAttribute attribute
         measure_cpu_time = value;
     } else if (attribute == MEASURE_DELAYS) {
         delays_are_timed = value;
+    } else if (attribute == VERBOSE_COLLECTIONS) {
+        log_set_verbose("gc", false, value);
+    } else if (attribute == VERBOSE_CLASSES) {
+        log_set_verbose("class+load", true, value);
     } else if (value != before) {
         throw_unsupported(env);
     }
