@@ -181,6 +181,10 @@ static void list_slot(Arena *into, Loader *slot, Usage *usage) {
 }
 
 void slots_fill(Thread *t, Arena *into, Usage *usage) {
+    // Jobs write to packages, so those go together.
+    VECTOR_EACH (meaning, &meanings) {
+        if (meaning->definer == meaning->slot) loader_package_of(meaning->slot, meaning->name);
+    }
     VECTOR_EACH (meaning, &meanings) {
         class_try_load(t, meaning->slot, meaning->name);
         exception_take(t);

@@ -7,6 +7,7 @@
 #include "layer/job.h"
 #include "wire/installation.h"
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,6 +18,12 @@ static _Noreturn void exec_tool(char **arguments) {
     if (!tool) launcher_fail("carafe: cannot find the folder that it runs from");
     execv(tool, arguments);
     launcher_fail("carafe: cannot run %s: %s", tool, strerror(errno));
+}
+
+// By default malloc returns memory as soon as it can, and each large class file or compilation faults it in again.
+static void tune_malloc(void) {
+    mallopt(M_MMAP_THRESHOLD, MIB);
+    mallopt(M_TRIM_THRESHOLD, 4 * MIB);
 }
 
 // Everything between the command line and the first Java code.
@@ -58,6 +65,7 @@ int main(int count, char **arguments) {
     if (!tool && count >= 2 && strcmp(arguments[1], "warm") == 0) return warm_jars(arguments + 2);
     if (!tool && (count < 2 || strcmp(arguments[1], "run") != 0)) exec_tool(arguments);
     Launch launch = command_line_parse(tool ?: jdk_tool_named("java"), arguments + (tool ? 1 : 2));
+    tune_malloc();
     signals_start();
     start_main_thread(&launch);
     signals_serve();

@@ -119,7 +119,8 @@ static Ref exception_types(Thread *t, const Method *method) {
     SCRATCH_ARENA(arena);
     Class **types = count ? ARENA_ARRAY(&arena, Class *, count) : NULL;
     for (size_t i = 0; i < count; i++) {
-        types[i] = resolve_class(t, method->holder, read_u16(attribute.data + 2 + 2 * i));
+        // Keeping the result would dirty a page of the layer, and Java code keeps it anyway.
+        types[i] = resolve_class_afresh(t, method->holder, read_u16(attribute.data + 2 + 2 * i));
         if (!types[i]) return 0;
     }
     return reflect_class_array(t, types, count);
