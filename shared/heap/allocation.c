@@ -1,5 +1,5 @@
 // Where a program's objects go: its threads' buffers, eden, or straight to the old generation.
-#include "heap/spaces.h"
+#include "heap/old.h"
 
 #define MIN_TLAB_BYTES KIB
 #define MAX_TLAB_BYTES (4 * MIB)
@@ -71,7 +71,7 @@ void *heap_allocate(Tlab *tlab, size_t size) {
         heap_settle();
     }
     bool large = size > MIN(heap.eden_wanted / 4, options.pretenure_bytes ?: SIZE_MAX);
-    return large ? old_allocate(size, heap.old_threshold) : young_allocate(tlab, size);
+    return large ? old_allocate(size, heap.large_limit) : young_allocate(tlab, size);
 }
 
 void *heap_allocate_tenured(size_t size) { return old_allocate(align_up(size, 8), heap.old_room); }

@@ -21,9 +21,10 @@ bool heap_is_metadata_due(void);
 typedef enum Collection {
     COLLECT_NOTHING,
     COLLECT_YOUNG,         // And the old generation after it, if that has grown enough.
+    COLLECT_STEP,          // The same, for the low-pause collector to get on.
     COLLECT_FULL,          // Keeps softly reachable objects unless the heap is nearly full.
-    COLLECT_EXPLICITLY,    // The same, for System.gc.
-    COLLECT_FOR_METADATA,  // The same, to unload classes.
+    COLLECT_EXPLICITLY,    // The same, for System.gc; but see heap_awaited_cycle.
+    COLLECT_FOR_METADATA,  // The same, or a cycle of the low-pause collector, to unload classes.
     COLLECT_EVERYTHING,    // Clears soft references too.
     COLLECT_AND_SHRINK,    // Gives the system back all memory that holds no object.
     COLLECT_AND_PIN,       // Moves all that is reachable in any way to the pinned space.
@@ -40,6 +41,11 @@ Chore heap_work_in_background(void);
 
 // Any running thread. Only a collection makes it true.
 bool heap_has_background_work(void);
+
+// Under -XX:+ExplicitGCInvokesConcurrent, COLLECT_EXPLICITLY only asks for a cycle of the low-pause collector. These
+// tell which, and whether that has found what is dead. Any running thread.
+uint32_t heap_awaited_cycle(void);
+bool heap_has_marked_cycle(uint32_t cycle);
 
 // For the rest, all other threads are stopped.
 

@@ -2,56 +2,11 @@
 //
 // Every word of a live object is marked, so an object's new address is its card's destination plus the marks before
 // it in the card. That needs nothing from the object, and so one pass both updates references and moves objects.
-#include "heap/marks.h"
+#include "heap/marker.h"
 #include "heap/roots.h"
 #include "heap/scan.h"
-#include "method_area/loader.h"
 
-static Ref *work_top;
 static Ref unmoved_end;  // Old objects below this stay where they are.
-
-static bool is_reached(Ref object) { return heap_is_pinned(object) || is_marked(object); }
-
-// Only the first word is marked for now, so that the object is not touched until it is scanned.
-SCAN_INLINE void mark_field(Ref *place, void *context UNUSED) {
-    Ref object = *place;
-    if (is_reached(object)) return;
-    marks_set(object, 1);
-    __builtin_prefetch(object_at(object));
-    *work_top++ = object;
-}
-
-static void mark_root(Ref *place, void *context) { mark_field(place, context); }
-
-static void mark_from_card(Ref *place, void *card) {
-    if (heap_is_pinned(*place)) return;
-    mark_field(place, NULL);
-    *(uint8_t *)card = CARD_REFERS_TO_OLD;
-}
-
-// An object keeps the loader of its class alive, and a loader its roots. A mirror has its loader in a field.
-static void drain(void) {
-    while (work_top > heap.work) {
-        Ref object = *--work_top;
-        const Class *klass = object_class(object);
-        marks_set(object, object_size(object) >> REF_SHIFT);
-        if (UNLIKELY(klass->loader->kind == LOADER_CUSTOM)) mark_root(klass->loader->object, NULL);
-        if (UNLIKELY(klass->kind == KIND_LOADER)) roots_visit_loader(object, mark_root, NULL);
-        scan_object(object, true, mark_field, NULL);
-    }
-}
-
-static void mark(bool clear_soft) {
-    Tracer tracer = {is_reached, mark_root, drain, NULL, clear_soft};
-    work_top = heap.work;
-    references_begin(&tracer);
-    scan_pinned_cards(mark_from_card);
-    roots_visit_strong(mark_root, NULL);
-    roots_visit_running_loaders(mark_root, NULL);
-    mark_root(heap_pending_references(), NULL);
-    drain();
-    references_process();
-}
 
 // Gives the live words of `space` their places from `destination` on, and returns the place after them.
 static Ref plan(const Space *space, Ref destination) {
@@ -83,19 +38,11 @@ static void update_card(Ref *place, void *card) {
     *(uint8_t *)card = CARD_REFERS_TO_OLD;
 }
 
-static void update_weak_root(Ref *place, void *context) {
-    if (is_reached(*place)) {
-        update_field(place, context);
-    } else {
-        *place = 0;
-    }
-}
-
 static uint8_t *slide(const Space *space, uint8_t *to) {
     Ref end = object_ref(space->top);
     for (Ref object = marks_next(object_ref(space->start), end); object < end;) {
         size_t size = object_size(object);
-        scan_object(object, false, update_field, NULL);
+        scan_object(object, NULL, update_field, NULL);
         if (to != (uint8_t *)object_at(object)) {
             memmove(to, object_at(object), size);
             covering_record(heap.covering, to, size);
@@ -107,16 +54,17 @@ static uint8_t *slide(const Space *space, uint8_t *to) {
 }
 
 void collect_full(bool clear_soft) {
-    mark(clear_soft);
-    roots_unload_loaders(is_reached);
+    marker_begin(MARK_ALL, clear_soft);
+    marker_add_roots();
+    marker_finish();
 
     plan(&heap.eden, plan(&heap.survivors, plan(&heap.old, heap.old_first)));
     unmoved_end = find_unmoved_end();
-    scan_pinned_cards(update_card);
+    scan_pinned_cards(CARD_REFERS_TO_MOVABLE, update_card);
     roots_visit_strong(update_root, NULL);
     roots_visit_custom_loaders(update_root, NULL);
     update_root(heap_pending_references(), NULL);
-    roots_visit_weak(update_weak_root, NULL);
+    roots_visit_weak(update_root, NULL);
 
     uint8_t *top = slide(&heap.eden, slide(&heap.survivors, slide(&heap.old, heap.old.start)));
     marks_clear();

@@ -1,4 +1,5 @@
-// The mark bitmap: a bit for each word of the heap, so one 64-bit entry for each card.
+// The mark bitmap: a bit for each word of the heap, so one 64-bit entry for each card. Every word of a
+// live object is marked.
 #pragma once
 
 #include "heap/spaces.h"
@@ -20,6 +21,15 @@ static inline void marks_set(Ref first, size_t count) {
 static inline Ref marks_next(Ref from, Ref end) {
     for (; from < end; from = (from | (MARK_BITS - 1)) + 1) {
         uint64_t rest = heap.marks[from / MARK_BITS] >> from % MARK_BITS;
+        if (rest) return from + (Ref)__builtin_ctzll(rest);
+    }
+    return end;
+}
+
+// The first unmarked word in [from, end), or `end`, which is a multiple of MARK_BITS.
+static inline Ref marks_next_clear(Ref from, Ref end) {
+    for (; from < end; from = (from | (MARK_BITS - 1)) + 1) {
+        uint64_t rest = ~heap.marks[from / MARK_BITS] >> from % MARK_BITS;
         if (rest) return from + (Ref)__builtin_ctzll(rest);
     }
     return end;

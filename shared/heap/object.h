@@ -90,10 +90,11 @@ static inline size_t array_size(const Class *klass, int32_t length) {
     return align_up(ARRAY_DATA_OFFSET + ((size_t)length << klass->element_shift), 8);
 }
 
-static inline size_t object_size(Ref ref) {
-    const Class *klass = object_class(ref);
+static inline size_t object_size_in_class(Ref ref, const Class *klass) {
     if (class_is_array(klass)) return array_size(klass, array_length(ref));
     return klass->kind == KIND_MIRROR ? mirror_class(ref)->mirror_size : klass->instance_size;
 }
+
+static inline size_t object_size(Ref ref) { return object_size_in_class(ref, object_class(ref)); }
 
 typedef void (*RefVisitor)(Ref *place, void *context);

@@ -47,11 +47,11 @@ void collect_and_pin(void) {
     roots_visit_strong(pin_if_mirror, NULL);
     roots_visit_custom_loaders(pin_if_mirror, NULL);
 
-    scan_pinned_cards(pin);
+    scan_pinned_cards(CARD_REFERS_TO_MOVABLE, pin);
     roots_visit_strong(pin, NULL);
     roots_visit_custom_loaders(pin, NULL);
     pin(heap_pending_references(), NULL);
-    while (work_top > heap.work) scan_object(*--work_top, false, pin, NULL);
+    while (work_top > heap.work) scan_object(*--work_top, NULL, pin, NULL);
     roots_visit_weak(update_weak_root, NULL);
 
     pinned_space = (PinnedSpace){(size_t)(top - pinned_start()), covering_new()};

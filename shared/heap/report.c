@@ -3,6 +3,7 @@
 #include "base/futex.h"
 #include "base/log.h"
 #include "base/machine.h"
+#include "heap/old.h"
 #include <stdio.h>
 
 static double millis_of(int64_t nanos) { return (double)nanos / NANOS_PER_MILLI; }

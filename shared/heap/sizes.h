@@ -12,6 +12,9 @@ typedef struct Sizes {
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
+// With no collector chosen, a job moves to the low-pause one when its old generation is this large.
+#define LARGE_OLD_BYTES (256 * MIB)
+
 // For the flags that were not given.
 enum {
     DEFAULT_TENURING_THRESHOLD = 3,
@@ -30,6 +33,11 @@ Sizes sizes_in_force(void);
 
 static inline size_t sizes_young_bytes(const Sizes *sizes, size_t eden_bytes) {
     return eden_bytes + 2 * (eden_bytes / sizes->survivor_ratio);
+}
+
+static inline bool options_want_low_pauses(void) {
+    return options.use_g1 || options.use_cms ||
+           (options.pause_millis.is_given && !options.use_serial && !options.use_parallel);
 }
 
 // How many threads share the work of a pause.

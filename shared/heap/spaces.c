@@ -1,11 +1,11 @@
 // Laying the heap out, and taking memory from the system and giving it back.
 #include "heap/spaces.h"
 
-#include "base/lock.h"
 #include "base/log.h"
 #include "base/machine.h"
 #include "base/options.h"
-#include "heap/marks.h"
+#include "heap/card_roots.h"
+#include "heap/old.h"
 #include "heap/scan.h"
 #include <sys/mman.h>
 
@@ -15,12 +15,9 @@
 
 #define MIRROR_SLACK (16 * MIB)  // How far heap_allocate_tenured may pass the limit.
 
-enum { POISON = 0xdb };
-
 Heap heap;
 static uintptr_t mapping_end;
 LAYERED PinnedSpace pinned_space;
-static Lock lock = LOCK_INITIALIZER;  // Over allocation in the old generation.
 
 // Takes `size` bytes, of which the first `lead` lie before a huge page's boundary.
 static uint8_t *carve(uintptr_t *cursor, size_t lead, size_t size) {
@@ -34,6 +31,28 @@ static Space carve_space(uintptr_t *cursor, size_t lead, size_t size) {
     return (Space){start, start, start + size, start};
 }
 
+static void *carve_table(uintptr_t *cursor, size_t count, size_t item_size) {
+    return carve(cursor, 0, count * item_size);
+}
+
+// Those from the marks on hold nothing while the collectors are idle.
+static void lay_out_tables(uintptr_t *cursor) {
+    size_t cards = card_index(heap.old.end) + CARD_GROUP, regions = cards * CARD_BYTES / REGION_BYTES + 1;
+    size_t words = cards * CARD_WORDS;
+    heap.region_states = carve_table(cursor, regions, sizeof(uint8_t));
+    heap.region_batches = carve_table(cursor, regions, sizeof(uint8_t));
+    heap.covering = carve_table(cursor, cards, sizeof(Ref));
+    heap.marks = carve_table(cursor, cards, sizeof(uint64_t));
+    heap.destinations = carve_table(cursor, cards, sizeof(Ref));
+    heap.region_live = carve_table(cursor, regions, sizeof(uint32_t));
+    heap.card_set_length = align_up(cards / CARD_GROUP + 1, PAGE_BYTES / sizeof(uint64_t));
+    heap.card_sets = carve_table(cursor, (1 + MAX_BATCHES) * heap.card_set_length, sizeof(uint64_t));
+    heap.work_length = words;
+    heap.work = carve_table(cursor, MAX_WORKERS * words, sizeof(Ref));
+    heap.mark_stack = carve_table(cursor, 2 * words, sizeof(Ref));
+    heap.card_roots = carve_table(cursor, words, sizeof(CardRoot));
+}
+
 // Returns where the layout ends.
 static uintptr_t lay_out(Sizes sizes) {
     uintptr_t cursor = HEAP_BASE + PINNED_LIMIT;
@@ -45,14 +64,11 @@ static uintptr_t lay_out(Sizes sizes) {
     heap.eden = carve_space(&cursor, SMALL_PAGED_BYTES, heap.eden_room);
     heap.eden_base = heap.eden.start;
     heap.eden.end = heap.eden.start + MIN(sizes.eden_first, SMALL_PAGED_BYTES);
-    heap.old = carve_space(&cursor, SMALL_PAGED_BYTES, heap.old_room + 2 * (heap.eden_room + heap.survivor_room));
+    heap.old = carve_space(&cursor, SMALL_PAGED_BYTES,
+                           heap.old_room + 2 * (heap.eden_room + heap.survivor_room) +
+                               (size_t)(MAX_WORKERS + 1) * REGION_BYTES);
     heap.old_first = object_ref(heap.old.start);
-
-    size_t cards = card_index(heap.old.end) + 1;
-    heap.covering = (Ref *)carve(&cursor, 0, cards * sizeof(Ref));
-    heap.marks = (uint64_t *)carve(&cursor, 0, cards * sizeof(uint64_t));
-    heap.destinations = (Ref *)carve(&cursor, 0, cards * sizeof(Ref));
-    heap.work = (Ref *)carve(&cursor, 0, cards * MARK_BITS * sizeof(Ref));
+    lay_out_tables(&cursor);
     return cursor;
 }
 
@@ -73,6 +89,13 @@ static void ask_for_huge_pages(uint8_t *start, const uint8_t *end) {
     if (start < end) madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
 }
 
+// The part of a table with an entry for each card that only a large old generation reaches.
+static void ask_for_huge_table(void *table, size_t item_size) {
+    uintptr_t start = (uintptr_t)table + card_index(heap.old.start + LARGE_OLD_BYTES) * item_size;
+    uintptr_t end = (uintptr_t)table + card_index(heap.old.end) * item_size;
+    ask_for_huge_pages((uint8_t *)align_up(start, HUGE_PAGE_BYTES), (uint8_t *)align_up(end, PAGE_BYTES));
+}
+
 static void touch(uint8_t *start, size_t size) {
     for (volatile uint8_t *page = start; page < start + size; page += PAGE_BYTES) *page = 0;
 }
@@ -81,6 +104,9 @@ void spaces_open(void) {
     ask_for_huge_pages((uint8_t *)object_at(FIRST_MOVABLE), heap.eden_base - SMALL_PAGED_BYTES);
     ask_for_huge_pages(heap.eden_base + SMALL_PAGED_BYTES, heap.old.start);
     ask_for_huge_pages(heap.old.start + SMALL_PAGED_BYTES, heap.old.end);
+    ask_for_huge_table(card_at(0), sizeof(uint8_t));
+    ask_for_huge_table(heap.covering, sizeof(Ref));
+    ask_for_huge_table(heap.marks, sizeof(uint64_t));
     if (options.pretouch) {
         size_t initial = heap_usage().committed;
         touch(heap.eden.start, heap.eden_wanted);
@@ -106,33 +132,22 @@ void *space_zero(const Space *space, uint8_t *memory, size_t size) {
     return memory;
 }
 
-void *old_allocate(size_t size, size_t limit) {
-    uint8_t *memory = NULL;
-    {
-        LOCK_SCOPE(&lock);
-        if (space_used(&heap.old) + size > limit) return NULL;
-        memory = heap.old.top;
-        heap.old.top += size;
-    }
-    covering_record(heap.covering, memory, size);
-    return space_zero(&heap.old, memory, size);
-}
-
-static void release(void *start, const void *end) {
+void memory_release(void *start, const void *end) {
     if (start < end) madvise(start, (size_t)((const uint8_t *)end - (uint8_t *)start), MADV_DONTNEED);
 }
 
 void space_release(Space *space, const uint8_t *from) {
     uint8_t *kept = (uint8_t *)align_up((uintptr_t)MAX(from, space->top), PAGE_BYTES);
     if (kept >= space->fresh) return;
-    release(kept, (uint8_t *)align_up((uintptr_t)space->fresh, HUGE_PAGE_BYTES));
+    memory_release(kept, (uint8_t *)align_up((uintptr_t)space->fresh, HUGE_PAGE_BYTES));
     space->fresh = kept;
 }
 
-void spaces_release(void) {
+void spaces_release(bool with_tables) {
     Space *spaces[] = {&heap.eden, &heap.survivors, &heap.spare, &heap.old};
     for (size_t i = 0; i < COUNT_OF(spaces); i++) space_release(spaces[i], NULL);
-    release(heap.marks, (void *)mapping_end);
+    old_release_free_regions();
+    if (with_tables) memory_release(heap.marks, (void *)mapping_end);
 }
 
 void space_cut(Space *space, uint8_t *top) {
@@ -147,7 +162,7 @@ void space_cut(Space *space, uint8_t *top) {
 
 void spaces_reset(uint8_t *old_top) {
     memset(card_of(heap.old.start), CARD_CLEAN, align_up(space_used(&heap.old), CARD_BYTES) >> CARD_SHIFT);
-    space_cut(&heap.old, old_top);
+    old_reset(old_top);
     space_cut(&heap.eden, heap.eden.start);
     space_cut(&heap.survivors, heap.survivors.start);
 }

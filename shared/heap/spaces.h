@@ -1,8 +1,8 @@
 // The heap's own state, shared by the files of this folder.
 //
 // After the pinned space come two survivor spaces, eden, the old generation, and the collector's side tables. All of
-// it is one mapping that costs nothing until touched. The old generation has address space for the heap's limit and a
-// full young generation besides, so a promotion never fails: the limit is enforced between collections.
+// it is one mapping that costs nothing until touched. The old generation has address space for the heap's limit and
+// twice the young generation besides, so a promotion never fails: the limit is enforced between collections.
 #pragma once
 
 #include "heap/collector.h"
@@ -16,7 +16,7 @@ typedef struct Space {
 typedef struct Heap {
     Space eden;
     Space survivors, spare;           // They swap at each young collection; `spare` is empty in between.
-    Space old;                        // Its objects lie back to back, dead ones included.
+    Space old;                        // See heap/old.h.
     uint8_t *eden_base;               // Where eden starts, but in stress mode.
     size_t eden_room, survivor_room;  // The address space that they have.
     size_t old_room;                  // What the old generation has, less what a promotion may need.
@@ -24,17 +24,30 @@ typedef struct Heap {
 
     // With an entry for each card from HEAP_BASE on.
     Ref *covering;      // In the old generation: the object that holds the card's first byte.
-    uint64_t *marks;    // A bit for each word. All clear between collections.
+    uint64_t *marks;    // A bit for each word. All clear but during a full collection or a cycle.
     Ref *destinations;  // While compacting: where the card's first live word goes.
 
-    Ref *work;  // A stack with room for every object.
+    // With an entry for each region from HEAP_BASE on.
+    uint8_t *region_states;   // See heap/old.h.
+    uint8_t *region_batches;  // See heap/defragment.h.
+    uint32_t *region_live;    // Marked bytes.
+
+    uint64_t *card_sets;  // With a bit for each card: the modified cards, and then a set for each batch.
+    size_t card_set_length;
+    Ref *work;  // A stack for each worker, with room for every object.
+    size_t work_length;
+    Ref *mark_stack;   // With room for every reference.
+    void *card_roots;  // Likewise; see heap/card_roots.h.
 
     bool is_settled;  // Whether the rest is known.
     Sizes sizes;
+    uint32_t worker_count;
     bool is_low_pause;
+    bool is_marking;                // The old generation, while the program runs.
     bool is_shrunk;                 // The job has gone quiet, and its spare memory has been given back.
     size_t eden_wanted;             // Its size, where the limit leaves room for that.
     size_t old_threshold;           // How far the old generation grows before it is collected.
+    size_t large_limit;             // How far large objects may fill it before the next young collection.
     size_t live_bytes;              // After the last collection of the old generation.
     uint32_t tenure_age;            // A survivor that has reached this age is promoted.
     HeapUsage usage;                // Only its counts and times are kept up.
@@ -50,7 +63,10 @@ typedef struct PinnedSpace {
 
 extern PinnedSpace pinned_space;
 
-enum { FIRST_MOVABLE = PINNED_LIMIT >> REF_SHIFT, CARD_BYTES = 1 << CARD_SHIFT };
+enum { FIRST_MOVABLE = PINNED_LIMIT >> REF_SHIFT, CACHE_LINE = 64 };
+enum { CARD_BYTES = 1 << CARD_SHIFT, CARD_WORDS = CARD_BYTES >> REF_SHIFT, CARD_GROUP = 64 };
+enum { REGION_BYTES = 256 << 10, REGION_WORDS = REGION_BYTES >> REF_SHIFT, MAX_BATCHES = 120 };
+enum { POISON = 0xdb };  // Of dead objects, in stress mode.
 
 static inline uint8_t *pinned_start(void) { return (uint8_t *)HEAP_BASE + PINNED_START; }
 static inline uint8_t *pinned_top(void) { return pinned_start() + pinned_space.bytes; }
@@ -73,19 +89,23 @@ void *space_zero(const Space *space, uint8_t *memory, size_t size);
 // Gives the system back the memory of `space` that lies above both `from` and its top.
 void space_release(Space *space, const uint8_t *from);
 
-// The same for all spaces and side tables.
-void spaces_release(void);
+// The same for all spaces, and for the side tables unless a cycle is using them.
+void spaces_release(bool with_tables);
 
 // Makes the spaces ready for the sizes that have just been settled.
 void spaces_open(void);
 
-static inline size_t old_used(void) { return space_used(&heap.old); }
+// Whole pages, which read as zeroes afterwards.
+void memory_release(void *start, const void *end);
 
 // Cleans the cards of the old generation and empties the young one, once its objects have moved out.
 void spaces_reset(uint8_t *old_top);
 
-// Allocates in the old generation if it then holds at most `limit` bytes.
-void *old_allocate(size_t size, size_t limit);
+// A collection of the old generation has found `live_bytes`.
+void old_note_collected(size_t live_bytes);
+
+// By how much the old generation should grow from there before the next, the limit aside.
+size_t old_wanted_growth(void);
 
 // Works out the heap's limit and first sizes, unless that is done. Put off because small jobs never need it.
 void heap_settle(void);
@@ -105,12 +125,14 @@ typedef struct TlabTotals {
 TlabTotals tlab_totals_take(void);
 
 typedef struct YoungOutcome {
+    size_t cards, copied_bytes;
+    int64_t card_nanos, copy_nanos;
     size_t survived_again;             // Bytes that had survived before.
     size_t bytes_by_age[MAX_AGE + 1];  // In the survivor space.
 } YoungOutcome;
 
 // The collections themselves.
-YoungOutcome collect_young(void);
+YoungOutcome collect_young(uint32_t promotion_age);
 void collect_full(bool clear_soft);
 void collect_and_pin(void);
 

@@ -52,7 +52,8 @@ struct Loader {
     Table failures;      // To a root with the error: from a place in a `resolved` array, or from a CLASS_FAILED class.
     Ref object_root;     // Where `object` points.
     Table dependencies;  // The set of loaders that it keeps alive.
-    bool is_dead;        // While it is being unloaded.
+    bool has_marked_instance;  // While the heap is being marked.
+    bool is_dead;              // While it is being unloaded.
 
     // Until a custom loader is settled, by its first definition at the latest, a layer's slot may take its place.
     bool is_settled;

@@ -13,6 +13,7 @@
 #include "runtime/safepoint.h"
 
 static Thread *reference_handler, *collector_thread;
+static bool has_collector_thread;
 
 static bool has_pending(Thread *t UNUSED, void *context UNUSED) { return *heap_pending_references(); }
 
@@ -47,9 +48,8 @@ static void run_collector_thread(Thread *t, void *context UNUSED) {
 
 // A job that never collects has no such thread. One that cannot have it does its work in pauses.
 static void alert_collector_thread(void) {
-    static bool is_started;
-    if (!is_started && !options.building_layer)
-        is_started = thread_start_internal("Collector", run_collector_thread, NULL);
+    if (!has_collector_thread && !options.building_layer)
+        has_collector_thread = thread_start_internal("Collector", run_collector_thread, NULL);
     if (collector_thread && heap_has_background_work()) thread_wake(collector_thread);
 }
 
@@ -70,7 +70,16 @@ static void collect(Thread *t, Collection collection) {
     if (!t->critical_depth) safepoint_run(t, collect_at_safepoint, &collection);
 }
 
-void collect_fully(Thread *t) { collect(t, COLLECT_EXPLICITLY); }
+static bool is_cycle_marked(Thread *t UNUSED, void *cycle) { return heap_has_marked_cycle(*(uint32_t *)cycle); }
+
+void collect_fully(Thread *t) {
+    collect(t, COLLECT_EXPLICITLY);
+    if (t->critical_depth) return;
+    for (uint32_t cycle = heap_awaited_cycle();
+         !thread_block(t, is_cycle_marked, &cycle, deadline_after(1, NANOS_PER_MILLI));) {
+        if (!has_collector_thread) collect(t, COLLECT_FULL);
+    }
+}
 
 void collect_if_metadata_has_grown(Thread *t) {
     if (heap_is_metadata_due() && !options.building_layer) collect(t, COLLECT_FOR_METADATA);

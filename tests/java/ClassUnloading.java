@@ -6,6 +6,7 @@ import java.util.function.IntUnaryOperator;
 /** A loader lives while anything of it is in use, and its classes' memory is used again once it is gone. */
 // flags: -XX:MaxMetaspaceSize=8m
 // stress-gc: 1000
+// memory: 2000
 public class ClassUnloading {
     public static class Plugin implements IntUnaryOperator, Runnable {
         static final int[] calls = {0};

@@ -3,6 +3,7 @@ import java.util.Random;
 /** Object graphs keep their shape, contents and identity hashes through young and full collections. */
 // flags: -Xmx16m
 // stress-gc: 2000
+// memory: 5000
 public class CollectedGraphs {
     static final class Node {
         final int id, hash = hashCode();

@@ -5,6 +5,7 @@ import java.util.List;
 /** A full heap gives up soft references first, then throws an error that the program survives. */
 // flags: -Xmx16m
 // stress-gc: 2000
+// memory: 5000
 public class HeapExhaustion {
     static Object hoard;
 

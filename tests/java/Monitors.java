@@ -1,3 +1,4 @@
+// memory: 1000
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

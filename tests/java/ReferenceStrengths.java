@@ -1,3 +1,4 @@
+// memory: 200
 import java.lang.ref.Cleaner;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;

@@ -8,6 +8,7 @@ Comment lines in a program adjust how it is run:
     // carafe-flags: -XX:+VerifyHeap
     // javac-flags: --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
     // stress-gc: 5000             allocations between collections in the gc mode
+    // memory: 5000                the same in the lowpause mode, which only programs with this line are run in
     // stress-deopt: 100           runtime calls between deoptimizations in the deopt mode
 """
 
@@ -33,7 +34,10 @@ UNSHARED_MODES = {
     "gc": [EAGER, "-XX:StressGC={stress-gc}"],
     "deopt": [EAGER, "-XX:StressDeopt={stress-deopt}"],
 }
-DEFAULTS = {"flags": "", "carafe-flags": "", "javac-flags": "", "stress-gc": "50", "stress-deopt": "10"}
+# For the programs that have a "memory" line. System.gc then runs a concurrent cycle, and so does StressGC, all the time.
+LOW_PAUSE = ["-Xshare:on", EAGER, "-XX:+UseG1GC", "-XX:+ExplicitGCInvokesConcurrent", "-XX:+VerifyHeap",
+             "-XX:ParallelGCThreads=3"]
+DEFAULTS = {"memory": "", "flags": "", "carafe-flags": "", "javac-flags": "", "stress-gc": "50", "stress-deopt": "10"}
 
 
 class Program:
@@ -74,8 +78,8 @@ class Program:
 
 def cases():
     for source in SOURCES:
-        for mode in [*UNSHARED_MODES, "shared"]:
-            marks = [pytest.mark.sanitized] if mode == "mixed" else []
+        for mode in [*UNSHARED_MODES, "shared", *["lowpause"] * ("\n// memory: " in "\n" + source.read_text())]:
+            marks = [pytest.mark.sanitized] if mode in ("mixed", "lowpause") else []
             yield pytest.param(source, mode, id=f"{source.stem}-{mode}", marks=marks)
 
 
@@ -87,5 +91,9 @@ def test_program(source, mode, request, tmp_path):
         program.check(carafe.warm, [], tmp_path)  # Cold: on the JDK layer alone.
         program.check(carafe.run, ["-Xshare:on"], tmp_path)
         program.check(carafe.run, ["-Xshare:on", *UNSHARED_MODES["gc"], *UNSHARED_MODES["deopt"]], tmp_path)
+    elif mode == "lowpause":
+        carafe = request.getfixturevalue("warm_carafe")
+        program.check(carafe.run, LOW_PAUSE, tmp_path)
+        program.check(carafe.run, [*LOW_PAUSE, "-XX:StressGC={memory}"], tmp_path)
     else:
         program.check(request.getfixturevalue("carafe").run, ["-Xshare:off", *UNSHARED_MODES[mode]], tmp_path)

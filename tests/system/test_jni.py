@@ -22,11 +22,11 @@ def natives(rounds):
     return ["-Djava.library.path=.", "-cp", ".", "Natives", rounds]
 
 
-@pytest.mark.parametrize("flag", ["-Xint", "-Xcomp", "-XX:StressGC=50"])
+@pytest.mark.parametrize("flag", ["-Xint", "-Xcomp", "-XX:StressGC=50", "-XX:StressGC=50 -XX:+UseG1GC"])
 def test_jni_behaves_as_in_java(carafe, folder, flag):
     expected = stock_java(*natives(100), cwd=folder)
     assert expected.returncode == 0, expected.stderr
-    result = carafe.run("-Xshare:off", flag, *natives(100), cwd=folder)
+    result = carafe.run("-Xshare:off", *flag.split(), *natives(100), cwd=folder)
     assert (result.stdout, result.stderr, result.returncode) == (expected.stdout, "", 0)
 
 

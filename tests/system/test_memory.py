@@ -203,9 +203,48 @@ def test_flags_final_lists_what_is_in_force(memory):
     assert abs(int(flags["MaxNewSize"][0]) - (16 << 20)) < 8192
 
 
-@pytest.mark.parametrize("flags", [""])
+@pytest.mark.parametrize("flags", ["", "-XX:+UseG1GC"])
 def test_quiet_job_gives_memory_back(memory, flags):
-    output = memory(flags, "keep:150 resident total drop rest:50 resident total")
+    output = memory(flags, "keep:150 resident total thin:50 rest:50 resident total")
     busy, quiet = numbers(r"resident (\d+)", output)
     assert busy > 150 and quiet <= 50
     assert numbers(r"total (\d+)", output)[1] <= 50
+
+
+@pytest.mark.parametrize("flag, name", [
+    ("-XX:+UseSerialGC", "Serial"), ("-XX:+UseParallelGC", "Parallel"), ("-XX:+UseG1GC", "Concurrent Mark Sweep"),
+    ("-XX:+UseConcMarkSweepGC", "Concurrent Mark Sweep"), ("-XX:MaxGCPauseMillis=50", "Concurrent Mark Sweep"),
+])
+def test_choice_of_collector(memory, flag, name):
+    assert memory(f"{flag} -Xlog:gc::none", "") == f"Using {name}\n"
+
+
+@pytest.mark.parametrize("flag, moves", [("", True), ("-XX:+UseParallelGC", False)])
+def test_job_with_a_large_old_generation_moves_to_low_pauses(memory, flag, moves):
+    log = memory(f"{flag} -Xmx2g -Xmn20m -Xlog:gc,gc+ergo", "keep:400")
+    assert ("moving to the low-pause collector" in log) == moves
+    assert ("Pause Initial Mark" in log) == moves
+
+
+def test_low_pause_collector_frees_old_objects_without_a_full_collection(memory):
+    log = memory("-XX:+UseG1GC -Xmx200m -Xmn5m -XX:+VerifyHeap -Xlog:gc", "keep:20 renew:400")
+    phases = re.findall(r"(Pause Initial Mark|Concurrent Mark|Concurrent Sweep) [\d(]", log)
+    assert phases[:3] == ["Pause Initial Mark", "Concurrent Mark", "Concurrent Sweep"]
+    assert "Pause Remark" in log and "Pause Full" not in log
+
+
+def test_regions_are_emptied_when_objects_do_not_fit_the_holes(memory):
+    flags = "-XX:+UseG1GC -XX:+ExplicitGCInvokesConcurrent -XX:PretenureSizeThreshold=64k -XX:+VerifyHeap -Xmx100m"
+    log = memory(f"{flags} -Xlog:gc", "keep:40 gc thin:8 gc churn:200 arrays:100 gc gc")
+    assert "Young (Mixed)" in pauses(log) and "Pause Full" not in log
+
+
+def test_initiating_occupancy(memory):
+    flags = "-XX:+UseG1GC -Xmx200m -Xmn5m -Xlog:gc -XX:InitiatingHeapOccupancyPercent"
+    assert "Initial Mark" in pauses(memory(f"{flags}=10", "keep:40"))
+    assert "Initial Mark" not in pauses(memory(f"{flags}=30", "keep:40"))
+
+
+def test_pause_goal_bounds_eden(memory):
+    assert max(eden_sizes(memory("-XX:MaxGCPauseMillis=4 -Xlog:gc*", "churn:200"))) <= 4096
+    assert max(eden_sizes(memory("-XX:MaxGCPauseMillis=400 -Xlog:gc*", "churn:200"))) > 4096

@@ -32,6 +32,8 @@ public class Memory {
             case "direct" -> kept.add(ByteBuffer.allocateDirect(count * MIB));
             case "load" -> load(count, false);
             case "hold" -> load(count, true);
+            case "thin" -> { for (int i = 0; i < kept.size(); i++) if (i % count != 0) kept.set(i, null); }
+            case "renew" -> { for (int i = 0; i < count * 1024; i++) kept.set(i % kept.size(), new byte[1008]); }
             case "drop" -> kept.clear();
             case "gc" -> System.gc();
             case "total" -> System.out.println("total " + Runtime.getRuntime().totalMemory() / MIB);
@@ -54,8 +56,10 @@ public class Memory {
         recurse();
     }
 
+    /** Without mapped files. */
     static long resident() throws Exception {
-        return Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]) * 4096 / MIB;
+        String[] pages = Files.readString(Path.of("/proc/self/statm")).split(" ");
+        return (Long.parseLong(pages[1]) - Long.parseLong(pages[2])) * 4096 / MIB;
     }
 
     static void load(int count, boolean keep) throws Exception {

@@ -1,0 +1,27 @@
+#include "heap/pauses.h"
+
+#include "base/futex.h"
+
+enum { LONGEST_GOAL_MILLIS = 1000000 };
+
+// Less than this says more about the fixed costs.
+enum { TELLING_CARDS = 10000, TELLING_BYTES = 1 << 20 };
+
+static double card_nanos = 100, byte_nanos = 1;
+
+int64_t pauses_goal_nanos(void) {
+    return (int64_t)MIN(tunable(options.pause_millis, DEFAULT_PAUSE_MILLIS), LONGEST_GOAL_MILLIS) * NANOS_PER_MILLI;
+}
+
+static void learn(double *cost, int64_t nanos, size_t count) { *cost += ((double)nanos / (double)count - *cost) / 4; }
+
+void pauses_learn(const YoungOutcome *outcome) {
+    if (outcome->cards >= TELLING_CARDS) learn(&card_nanos, outcome->card_nanos, outcome->cards);
+    if (outcome->copied_bytes >= TELLING_BYTES) learn(&byte_nanos, outcome->copy_nanos, outcome->copied_bytes);
+}
+
+int64_t pauses_predict(size_t cards, size_t bytes) {
+    return (int64_t)((double)cards * card_nanos + (double)bytes * byte_nanos);
+}
+
+size_t pauses_bytes_copied_in(int64_t nanos) { return (size_t)((double)nanos / byte_nanos); }

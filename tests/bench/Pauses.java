@@ -1,0 +1,115 @@
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Keeps a large heap of changing data. Arguments: shape, live MiB, threads, seconds to warm up, seconds to measure. */
+public class Pauses {
+    interface Shape {
+        void operate(SplittableRandom random);
+    }
+
+    static volatile Object sink;
+
+    /** A service's cache: most requests read an entry and make garbage, and one in four replaces it. */
+    static class Cache implements Shape {
+        record Entry(long key, String name, byte[] body) {}
+
+        static final int ENTRY_BYTES = 610;
+        final ConcurrentHashMap<Long, Entry> entries;
+        final int size;
+
+        Cache(long bytes) {
+            size = (int) (bytes / ENTRY_BYTES);
+            entries = new ConcurrentHashMap<>(size);
+            SplittableRandom random = new SplittableRandom(1);
+            for (long key = 0; key < size; key++) entries.put(key, entry(key, random));
+        }
+
+        static Entry entry(long key, SplittableRandom random) {
+            byte[] body = new byte[random.nextInt(64, 832)];
+            body[0] = (byte) key;
+            return new Entry(key, Long.toString(key), body);
+        }
+
+        public void operate(SplittableRandom random) {
+            long key = random.nextInt(size);
+            Entry entry = entries.get(key);
+            if (entry.key != key || entry.body[0] != (byte) key) throw new AssertionError("entry " + key);
+            byte[] response = entry.body.clone();
+            if (response[1] != 0) sink = response;
+            if (random.nextInt(4) == 0) entries.put(key, entry(key, random));
+        }
+    }
+
+    /** Trees of small nodes: branches are grown anew, and swapped between trees, which allocates nothing. */
+    static class Forest implements Shape {
+        static final class Node {
+            Node left, right;
+            final long height;
+
+            Node(int height) {
+                this.height = height;
+                if (height == 0) return;
+                left = new Node(height - 1);
+                right = new Node(height - 1);
+            }
+        }
+
+        static final int HEIGHT = 13;
+        final Node[] trees;
+
+        Forest(long bytes) {
+            Runtime runtime = Runtime.getRuntime();
+            List<Node> grown = new ArrayList<>();
+            while (runtime.totalMemory() - runtime.freeMemory() < bytes) grown.add(new Node(HEIGHT));
+            trees = grown.toArray(Node[]::new);
+        }
+
+        Node descend(SplittableRandom random, int height) {
+            Node node = trees[random.nextInt(trees.length)];
+            for (int path = random.nextInt(); node.height > height; path >>= 1)
+                node = (path & 1) == 0 ? node.left : node.right;
+            if (node.height != height) throw new AssertionError("height " + node.height);
+            return node;
+        }
+
+        static long count(Node node) {
+            return node == null ? 0 : 1 + count(node.left) + count(node.right);
+        }
+
+        public void operate(SplittableRandom random) {
+            int height = random.nextInt(2, 8);
+            Node one = descend(random, height), other = descend(random, height), branch = one.left;
+            if (count(new Node(6)) != 127) throw new AssertionError("count");
+            one.left = other.right;
+            other.right = random.nextBoolean() ? branch : new Node(height - 1);
+        }
+    }
+
+    public static void main(String[] arguments) throws InterruptedException {
+        long bytes = Long.parseLong(arguments[1]) << 20;
+        Shape shape = arguments[0].equals("cache") ? new Cache(bytes) : new Forest(bytes);
+        LongAdder operations = new LongAdder();
+        for (int i = 0; i < Integer.parseInt(arguments[2]); i++) {
+            SplittableRandom random = new SplittableRandom(i);
+            Thread thread = new Thread(() -> {
+                for (;; operations.add(100)) {
+                    for (int n = 0; n < 100; n++) shape.operate(random);
+                }
+            });
+            thread.setDaemon(true);
+            thread.setUncaughtExceptionHandler((dead, error) -> {
+                error.printStackTrace();
+                System.exit(1);
+            });
+            thread.start();
+        }
+        Thread.sleep(1000 * Long.parseLong(arguments[3]));
+        System.out.println("measuring");
+        long start = System.nanoTime(), before = operations.sum();
+        Thread.sleep(1000 * Long.parseLong(arguments[4]));
+        System.out.println("operations per second: " + (long) ((operations.sum() - before) * 1e9 / (System.nanoTime() - start)));
+    }
+}
