@@ -14,6 +14,7 @@ typedef struct Pass {
 static const Pass passes[] = {
     {"number values", pass_number_values, false},
     {"convert branches", pass_convert_branches, false},
+    {"merge locks", pass_merge_locks, true},
     {"lower", pass_lower, true},
     {"remove card marks", pass_remove_card_marks, true},
     {"remove dead code", pass_remove_dead_code, true},

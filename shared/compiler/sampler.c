@@ -23,6 +23,10 @@ static bool found_shared_code;
 int64_t compiler_ask_for_samples(void) {
     static int64_t interval = SHORTEST_INTERVAL;
     if (options.execution != EXECUTE_MIXED || options.share == SHARE_OFF || options.waits_for_code) return 0;
+    // A short job that is waiting, for input or for a processor, is still a short job.
+    static bool is_long;
+    is_long = is_long || process_cpu_nanos() >= FIRST_SAMPLE_NANOS * 3 / 4;
+    if (!is_long) return FIRST_SAMPLE_NANOS;
     WORLD_SCOPE(NULL);
     for (Thread *thread = threads_first(); thread; thread = thread->next) {
         if (LOAD_ACQUIRE(&thread->state) != THREAD_RUNNING || !thread->object) continue;

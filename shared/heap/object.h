@@ -25,7 +25,7 @@ enum {
 typedef struct Array {
     Object header;
     int32_t length;
-    uint32_t padding;
+    uint32_t padding;  // Always 0: comparisons of short arrays read it.
     uint8_t data[];
 } Array;
 

@@ -145,12 +145,11 @@ enum { DISPLAY_DEPTH = 8 };
 struct Class {
     Narrow display[DISPLAY_DEPTH];  // Itself and its superclasses by depth (Object is 0), then zeroes.
 
-    // A perfect hash table, never NULL: the only place for `super` is
-    // supers[(uint32_t)(narrow(super) * supers_multiplier) >> supers_shift].
-    const SuperEntry *supers;
-    uint32_t supers_multiplier;
-    uint8_t supers_shift;  // 1 to 31.
-    uint8_t depth;         // Its place in the display; DISPLAY_DEPTH for interfaces and for deeper classes.
+    // A perfect hash table of SuperEntry, never 0: see class_super_offset.
+    Narrow supers;
+    uint32_t supers_mask;
+    uint64_t supers_multiplier;
+    uint8_t depth;  // Its place in the display; DISPLAY_DEPTH for interfaces and for deeper classes.
     ClassKind kind;
     ReferenceStrength strength;
 
@@ -219,9 +218,14 @@ static inline bool class_is_array(const Class *klass) { return klass->kind >= KI
 static inline bool class_is_interface(const Class *klass) { return klass->access & ACC_INTERFACE; }
 static inline Ref class_mirror(const Class *klass) { return *klass->mirror; }
 
+// The only place for `super` in the hash table of `klass`, in bytes.
+static inline uint32_t class_super_offset(const Class *klass, Narrow super) {
+    return (uint32_t)(super * klass->supers_multiplier >> 32) & klass->supers_mask;
+}
+
 // The entry for `super` in the hash table of `klass`, or NULL.
 static inline const SuperEntry *class_super_entry(const Class *klass, const Class *super) {
-    const SuperEntry *entry = &klass->supers[(narrow(super) * klass->supers_multiplier) >> klass->supers_shift];
+    const SuperEntry *entry = widen(klass->supers + class_super_offset(klass, narrow(super)));
     return entry->klass == narrow(super) ? entry : NULL;
 }
 

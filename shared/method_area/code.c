@@ -49,7 +49,8 @@ static void add_to_index(const Code *code) {
     STORE_RELEASE(&private_index->count, count + 1);
 }
 
-static uint8_t *allocate_instructions(size_t size) {
+static uint8_t *allocate_instructions(size_t size, size_t alignment) {
+    cursor = (uint8_t *)align_up((uintptr_t)cursor, alignment);
     if (!cursor || size > (size_t)(limit - cursor)) {
         size_t chunk_size = align_up(size, CODE_CHUNK);
         uint8_t *chunk = section_allocate(SECTION_CODE, chunk_size);
@@ -61,9 +62,9 @@ static uint8_t *allocate_instructions(size_t size) {
     return cursor - size;
 }
 
-Code *code_allocate(uint32_t size) {
+Code *code_allocate(uint32_t size, uint32_t alignment) {
     LOCK_SCOPE(&lock);
-    uint8_t *start = allocate_instructions(align_up(size, CODE_ALIGNMENT));
+    uint8_t *start = allocate_instructions(size, MAX(alignment, CODE_ALIGNMENT));
     if (!start) return NULL;
     Code *code = code_allocate_data(sizeof(Code));
     *code = (Code){.start = start, .size = size};

@@ -31,8 +31,8 @@ struct CodeDependent {
 };
 
 // Room for `size` bytes of instructions, with a Code that has `start` and `size` set and that code_at finds from now
-// on. Returns NULL when the section is full. Any thread.
-MUST_CHECK Code *code_allocate(uint32_t size);
+// on. `alignment` is at most 64, or 0 for the usual. Returns NULL when the section is full. Any thread.
+MUST_CHECK Code *code_allocate(uint32_t size, uint32_t alignment);
 
 // Zeroed, immutable-to-be memory for what a Code points to. Any thread.
 void *code_allocate_data(size_t size);

@@ -48,7 +48,7 @@ void supertypes_list(Class *klass) {
 }
 
 static uint32_t place_of(const Class *klass, Narrow super) {
-    return (super * klass->supers_multiplier) >> klass->supers_shift;
+    return class_super_offset(klass, super) / sizeof(SuperEntry);
 }
 
 // `marks` has a byte for each place, none of which holds `mark` yet.
@@ -64,10 +64,10 @@ static bool is_perfect(const Class *klass, const SuperEntry *entries, uint32_t c
 static bool find_multiplier(Class *klass, const SuperEntry *entries, uint32_t count, uint32_t bits) {
     SCRATCH_ARENA(scratch);
     uint8_t *marks = arena_allocate(&scratch, (size_t)1 << bits);
-    klass->supers_shift = (uint8_t)(32 - bits);
+    klass->supers_mask = ((1U << bits) - 1) * sizeof(SuperEntry);
     for (uint32_t attempt = 1; attempt <= TRIES_PER_SIZE; attempt++) {
         if (is_perfect(klass, entries, count, marks, (uint8_t)attempt)) return true;
-        klass->supers_multiplier = (klass->supers_multiplier * 0x2C9277B5U + 0xAC564B06U) | 1;
+        klass->supers_multiplier = (klass->supers_multiplier * 0x5851F42D4C957F2DU + 0x14057B7EF767814EU) | 1;
     }
     return false;
 }
@@ -83,15 +83,15 @@ static bool super_has_all(const Class *super, const SuperEntry *entries, uint32_
 
 void supertypes_hash(Class *klass, const SuperEntry *entries, uint32_t count) {
     const Class *super = klass->super;
-    klass->supers_multiplier = super ? super->supers_multiplier : 0x9E3779B1U;
+    klass->supers_multiplier = super ? super->supers_multiplier : 0x9E3779B97F4A7C15U;
     if (super && super_has_all(super, entries, count)) {
         klass->supers = super->supers;
-        klass->supers_shift = super->supers_shift;
+        klass->supers_mask = super->supers_mask;
         return;
     }
     uint32_t bits = 1;
     while ((1U << bits) < count || !find_multiplier(klass, entries, count, bits)) bits++;
     SuperEntry *table = ARENA_ARRAY(&klass->loader->constant, SuperEntry, (size_t)1 << bits);
     for (uint32_t i = 0; i < count; i++) table[place_of(klass, entries[i].klass)] = entries[i];
-    klass->supers = table;
+    klass->supers = narrow(table);
 }

@@ -17,9 +17,6 @@ MUST_CHECK Ref object_clone(Thread *t, Ref object);
 // System.arraycopy, with all its checks. Returns false with an exception pending; collects only then.
 MUST_CHECK bool array_copy(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t length);
 
-// The same, for arguments that are known to pass those checks whatever the elements are. Never collects.
-void array_copy_unchecked(Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t length);
-
 // System.gc.
 void collect_fully(Thread *t);
 

@@ -1,4 +1,6 @@
 // System.arraycopy. Its checks come in HotSpot's order, with HotSpot's messages.
+#include "runtime/array_copy.h"
+
 #include "runtime/allocate.h"
 #include "runtime/exception.h"
 #include <string.h>
@@ -77,15 +79,6 @@ static bool copy_checking_each(Thread *t, Ref from, int32_t from_index, Ref to, 
         array_store_ref(to, to_index + i, element);
     }
     return true;
-}
-
-void array_copy_unchecked(Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t length) {
-    const Class *klass = object_class(to);
-    unsigned shift = klass->element_shift;
-    size_t offset = (size_t)to_index << shift;
-    size_t size = (size_t)length << shift;
-    memmove(ARRAY_DATA(uint8_t, to) + offset, ARRAY_DATA(uint8_t, from) + ((size_t)from_index << shift), size);
-    if (klass->kind == KIND_REFERENCE_ARRAY) object_wrote_refs(to, ARRAY_DATA_OFFSET + offset, size);
 }
 
 bool array_copy(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t length) {

@@ -110,6 +110,12 @@ public class Kernels {
                 });
             }
         }
+        for (int length = 0; length < 36; length++) {
+            byte[] bytes = Arrays.copyOf(DATA, 40);
+            System.arraycopy(bytes, 0, bytes, 3, length);
+            System.arraycopy(bytes, 2, bytes, 1, length);
+            note(() -> bytes);
+        }
         report("arrays");
     }
 
@@ -119,6 +125,13 @@ public class Kernels {
             note(() -> List.of(narrow.hashCode(), wide.indexOf('c'), wide.indexOf('\u20ac', 1), wide.indexOf("bc")));
             note(() -> List.of(wide.indexOf("\u00e9a", length - 9), wide.indexOf(narrow), wide.indexOf("cd")));
             note(() -> List.of(Math.fma(length, 0.1, -length / 10.0), Math.fma(length, 0.1f, Float.MIN_VALUE)));
+        }
+        for (int length : new int[] {1, 3, 4, 5, 8, 9, 16, 17, 64, 65}) {
+            String plain = "a".repeat(length);
+            for (int i = 0; i <= length; i++) {
+                String other = (plain.substring(0, i) + "b" + plain).substring(0, length);
+                note(() -> List.of(plain.equals(other), plain.equals(other + "a"), "".equals(other.substring(length))));
+            }
         }
         report("strings");
     }

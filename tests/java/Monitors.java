@@ -49,6 +49,34 @@ public class Monitors {
         }
     }
 
+    static class Tally {
+        int count;
+
+        synchronized void add() {
+            count++;
+        }
+    }
+
+    /** Two objects entered again by turns, thin and hashed; then locks that follow each other at once. */
+    static void interleaving() throws InterruptedException {
+        for (boolean isHashed : new boolean[] {false, true}) {
+            Tally a = new Tally(), b = new Tally();
+            if (isHashed) List.of(a, b).hashCode();
+            nest(a, 2, () -> nest(b, 70, () -> nest(a, 2, () -> nest(b, 1, System::gc))));
+            Action addTwice = () -> {
+                for (int i = 0; i < 5000; i++) {
+                    a.add();
+                    a.add();
+                    b.add();
+                }
+            };
+            Thread other = start(addTwice);
+            attempt(addTwice);
+            other.join();
+            System.out.println(a.count + " " + b.count + " " + Thread.holdsLock(a) + " " + Thread.holdsLock(b));
+        }
+    }
+
     static void exclusion() throws InterruptedException {
         List<Thread> threads = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
@@ -92,6 +120,7 @@ public class Monitors {
 
     public static void main(String[] arguments) throws InterruptedException {
         nesting();
+        interleaving();
         exclusion();
         handOver();
         attempt(lock::wait);

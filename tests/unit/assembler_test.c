@@ -90,6 +90,15 @@ static void pad(uint32_t bytes) {
     while (bytes--) asm_immediate(a, 0x90, 1);
 }
 
+static int call(const uint8_t *code, int argument) {
+    int result;
+    __asm__ volatile("lea -128(%%rsp), %%rsp\ncall *%2\nlea 128(%%rsp), %%rsp"
+                     : "=a"(result), "+D"(argument)
+                     : "r"(code)
+                     : "cc", "memory");
+    return result;
+}
+
 // Returns 1 for an argument of 0, else 2; with both a forward and a backward jump over `padding` bytes.
 static int run_padded(uint32_t padding, int argument, uint32_t *size) {
     begin();
@@ -104,13 +113,7 @@ static int run_padded(uint32_t padding, int argument, uint32_t *size) {
     asm_bind(a, zero, ZONE_COLD);
     asm_load_immediate(a, RAX, 1);
     asm_jump(a, done);
-    uint8_t *code = finish(size);
-    int result;
-    __asm__ volatile("lea -128(%%rsp), %%rsp\ncall *%1\nlea 128(%%rsp), %%rsp"
-                     : "=a"(result)
-                     : "r"(code), "D"(argument)
-                     : "cc", "memory");
-    return result;
+    return call(finish(size), argument);
 }
 
 START_TEST(jumps_reach_and_are_short_where_they_can_be) {
@@ -118,6 +121,40 @@ START_TEST(jumps_reach_and_are_short_where_they_can_be) {
         ck_assert_int_eq(run_padded(padding, 0, &size), 1);
         ck_assert_int_eq(run_padded(padding, 7, &size), 2);
         ck_assert_uint_eq(size, 17 + padding + (padding > 120 ? 3 : 0) + (padding > 126 ? 4 : 0));
+    }
+}
+END_TEST
+
+// Adds up the numbers below its argument, in a marked loop that comes after `padding` bytes.
+static int run_loop(uint32_t padding, int argument, uint32_t *round_start, uint32_t *round_end) {
+    begin();
+    Label test = asm_label(a), body = asm_label(a), done = asm_label(a);
+    asm_load_immediate(a, RAX, 0);
+    pad(padding);
+    asm_bind(a, test, ZONE_HOT);
+    asm_mark_loop(a);
+    asm_alu_immediate(a, ALU_SUB, 0, in_register(RDI), 1);
+    asm_branch(a, CC_LESS, done, body);
+    asm_bind(a, body, ZONE_HOT);
+    asm_alu(a, ALU_ADD, 0, RAX, in_register(RDI));
+    pad(40);
+    asm_jump(a, test);
+    asm_bind(a, done, ZONE_HOT);
+    asm_plain(a, X86_RET);
+    asm_dead_end(a);
+    uint32_t size;
+    uint8_t *code = finish(&size);
+    *round_start = asm_label_offset(a, body);
+    *round_end = asm_label_offset(a, done);
+    return call(code, argument);
+}
+
+START_TEST(short_loop_is_tested_at_its_end_and_lies_in_one_cache_line) {
+    for (uint32_t padding = 0, start, end; padding < 2 * CACHE_LINE; padding++) {
+        ck_assert_int_eq(run_loop(padding, 0, &start, &end), 0);
+        ck_assert_int_eq(run_loop(padding, 5, &start, &end), 10);
+        ck_assert_uint_eq(end - start, 2 + 40 + 3 + 2);
+        ck_assert_uint_eq(start / CACHE_LINE, (end - 1) / CACHE_LINE);
     }
 }
 END_TEST
@@ -144,6 +181,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, prefixes_come_in_order);
     tcase_add_test(tests, immediates_take_their_shortest_form);
     tcase_add_test(tests, jumps_reach_and_are_short_where_they_can_be);
+    tcase_add_test(tests, short_loop_is_tested_at_its_end_and_lies_in_one_cache_line);
     tcase_add_test(tests, needless_jumps_are_left_out);
     suite_add_tcase(suite, tests);
     return suite;

@@ -124,7 +124,8 @@ START_TEST(subtype_checks_agree_with_the_declarations) {
 END_TEST
 
 START_TEST(tables_of_supertypes_stay_small) {
-    EACH_CLASS (klass) ck_assert_uint_le(1U << (32 - klass->supers_shift), 2 + 8 * klass->all_interface_count);
+    EACH_CLASS (klass)
+        ck_assert_uint_le(klass->supers_mask / sizeof(SuperEntry) + 1, 2 + 8 * klass->all_interface_count);
 }
 END_TEST
 

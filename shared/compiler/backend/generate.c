@@ -5,10 +5,20 @@
 // A frame is made after the check for overflow, so it has to fit well within the stack's reserve.
 enum { LARGEST_FRAME = 16 << 10, STACK_ALIGNMENT = 16 };
 
+// An innermost loop without calls, in code that is known to be hot.
+static bool starts_tight_loop(const Generator *g, const Block *block) {
+    if (!block->is_loop_header || block->cold || g->graph->use != CODE_FOR_JOB) return false;
+    for (uint32_t id = block->id; id < block->loop_end; id++) {
+        if (g->graph->blocks.items[id]->loop != block) return false;
+    }
+    return g->steps.items[plan_of(g, block)->start].next_call >= g->plans[block->loop_end - 1].end;
+}
+
 static void emit_block(Generator *g, Block *block) {
     const BlockPlan *plan = plan_of(g, block);
     allocator_enter_block(g, block, edges_enter(g, block));
     asm_bind(&g->assembler, plan->label, zone_of(block));
+    if (starts_tight_loop(g, block)) asm_mark_loop(&g->assembler);
     for (g->position = plan->start; g->position < plan->end; g->position++) {
         Node *node = g->steps.items[g->position].node;
         if (node->op != IR_PARAMETER && node->op != IR_PHI && node->op != IR_JUMP) machine_emit(g, node);
@@ -35,7 +45,7 @@ static const Code *finish(Generator *g) {
     uint32_t frame_size = (uint32_t)align_up((uint32_t)-g->slots_bottom + g->outgoing_bytes, STACK_ALIGNMENT);
     if (frame_size > LARGEST_FRAME) return NULL;
     machine_emit_frame(g, frame_size);
-    Code *code = code_allocate(asm_lay_out(&g->assembler));
+    Code *code = code_allocate(asm_lay_out(&g->assembler), g->assembler.alignment);
     if (!code) return NULL;
     code->method = g->graph->method;
     code->entry_bci = g->graph->osr_bci == NO_OSR ? CODE_METHOD_ENTRY : g->graph->osr_bci;

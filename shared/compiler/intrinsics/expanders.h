@@ -31,7 +31,7 @@ Expander expand_get_char, expand_put_char;
 Expander expand_kernel,
     expand_total_kernel;         // The RuntimeCall of a kernel that may decline, and of one that never does.
 Expander expand_product_kernel;  // That of one whose result is its last array.
-Expander expand_kernel_without_receiver, expand_fill;
+Expander expand_kernel_without_receiver, expand_bytes_equal, expand_fill;
 
 // unsafe.c
 typedef enum MemoryOrder { ORDER_PLAIN, ORDER_RELEASE, ORDER_VOLATILE } MemoryOrder;

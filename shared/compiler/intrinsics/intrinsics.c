@@ -84,7 +84,7 @@ static const Intrinsic float_rows[] = {
 };
 
 static const Intrinsic latin1_rows[] = {
-    {"equals",      "([B[B)",     expand_total_kernel, RUNTIME_BYTES_EQUAL},
+    {"equals",      "([B[B)",     expand_bytes_equal, RUNTIME_BYTES_EQUAL},
     {"compareTo",   "([B[B)",     expand_total_kernel, RUNTIME_LATIN1_COMPARE},
     {"hashCode",    "([B)",       expand_total_kernel, RUNTIME_LATIN1_HASH},
     {"indexOf",     "([BI[BII)",  expand_kernel, RUNTIME_LATIN1_FIND},

@@ -1,7 +1,7 @@
 #include "compiler/intrinsics/kernels.h"
 
 #include "compiler/intrinsics/spans.h"
-#include "runtime/allocate.h"
+#include "runtime/array_copy.h"
 #include "runtime/bus_errors.h"
 #include <string.h>
 
@@ -40,7 +40,14 @@ void kernel_copy_memory(Ref from, int64_t from_offset, Ref to, int64_t to_offset
 
 int32_t kernel_bytes_equal(Ref a, Ref b) {
     int32_t length = array_length(a);
-    return length == array_length(b) && memcmp(ARRAY_DATA(uint8_t, a), ARRAY_DATA(uint8_t, b), (size_t)length) == 0;
+    const uint8_t *x = ARRAY_DATA(uint8_t, a), *y = ARRAY_DATA(uint8_t, b);
+    if (length != array_length(b)) return false;
+    if (length > 8 * LANES) return memcmp(x, y, (size_t)length) == 0;
+    // The last word may start in the headers, whose final word is the same if the lengths are.
+    for (int32_t i = 0; i < length - LANES; i += LANES) {
+        if (memcmp(x + i, y + i, LANES) != 0) return false;
+    }
+    return memcmp(x + length - LANES, y + length - LANES, LANES) == 0;
 }
 
 int32_t kernel_latin1_compare(Ref a, Ref b) {

@@ -241,3 +241,30 @@ bool expand_total_kernel(Translator *tr, Call *call, UNUSED Method *method, int 
     }
     return expanded(tr, call, call_quietly(tr, (RuntimeCall)kernel, call->arguments));
 }
+
+// The eight bytes up to the end of a byte[]. In a short one they start with its length and the padding after that.
+static Node *load_last_word(Translator *tr, Node *bytes, Node *length) {
+    Node *load = access_new(tr, IR_LOAD, TYPE_LONG, NULL, (Address){bytes, length, 0, ARRAY_LENGTH_OFFSET, NULL});
+    load->flags = NODE_ORDERED;
+    return emit_node(&tr->s, load);
+}
+
+// Most strings that are compared differ in length or are short, and a call would cost all registers.
+bool expand_bytes_equal(Translator *tr, Call *call, Method *method, int kernel) {
+    if (tr->graph->use != CODE_FOR_JOB || tr->s.block->cold) return expand_total_kernel(tr, call, method, kernel);
+    Simplifier *s = &tr->s;
+    Node *a = call->arguments[0], *b = call->arguments[1];
+    check_not_null(tr, a);
+    check_not_null(tr, b);
+    Node *length = emit_array_length(s, a);
+    Block *differs = branch_on(tr, COND_EQ, length, emit_array_length(s, b), 0.5F);
+    Block *ends_differ = branch_on(tr, COND_EQ, load_last_word(tr, a, length), load_last_word(tr, b, length), 0.5F);
+    Block *is_long = branch_on(tr, COND_LE, length, int_constant(tr, sizeof(int64_t)), 0.7F);
+    call_returns(tr, call, int_constant(tr, true));
+    simplifier_enter(s, is_long);
+    call_returns(tr, call, call_quietly(tr, (RuntimeCall)kernel, call->arguments));
+    simplifier_enter(s, differs);
+    call_returns(tr, call, int_constant(tr, false));
+    simplifier_enter(s, ends_differ);
+    return expanded(tr, call, int_constant(tr, false));
+}

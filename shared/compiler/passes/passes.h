@@ -27,3 +27,6 @@ void pass_lower(Thread *t, Graph *graph);
 // For pass_number_values: tries to replace `check`, a bounds check in a loop, by guesses before the loop.
 struct Simplifier;
 bool hoist_range_check(struct Simplifier *s, const Node *check);
+
+// Keeps a lock that a synchronized method would release only to be taken again in the same block.
+void pass_merge_locks(Thread *t, Graph *graph);

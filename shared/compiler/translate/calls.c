@@ -73,15 +73,20 @@ static Method *find_only_target(Translator *tr, const Node *receiver, Method *re
     return !class_is_interface(selected->holder) && assume_final(tr, selected) ? selected : NULL;
 }
 
+// Calls `likely` exactly if the receiver's vtable selects it. Goes on where it does not.
+static void call_if_selected(Translator *tr, Call *call, Method *resolved, Method *likely, float probability) {
+    size_t slot = offsetof(Class, vtable) + (size_t)resolved->dispatch_index * sizeof(Narrow);
+    Node *selected = emit_immutable(&tr->s, TYPE_INT, emit_class_of(&tr->s, call->arguments[0]), slot);
+    Block *otherwise = branch_on(tr, COND_EQ, selected, graph_metadata(tr->graph, likely), probability);
+    call_exactly(tr, call, likely);
+    simplifier_enter(&tr->s, otherwise);
+}
+
 // Object.hashCode is native, and a call that got to it through the vtable would go all the way through the VM.
 static void call_with_dispatch(Translator *tr, Call *call, Method *resolved) {
-    if (resolved == KNOWN_METHOD("java/lang/Object", "hashCode", "()I") && !tr->s.block->cold) {
-        size_t slot = offsetof(Class, vtable) + (size_t)resolved->dispatch_index * sizeof(Narrow);
-        Node *selected = emit_immutable(&tr->s, TYPE_INT, emit_class_of(&tr->s, call->arguments[0]), slot);
-        Block *overridden = branch_on(tr, COND_EQ, selected, graph_metadata(tr->graph, resolved), 0.25F);
-        call_exactly(tr, call, resolved);
-        simplifier_enter(&tr->s, overridden);
-    }
+    if (resolved == KNOWN_METHOD("java/lang/Object", "hashCode", "()I") && !tr->s.block->cold)
+        call_if_selected(tr, call, resolved, resolved, 0.25F);
+    if (!is_reachable(tr)) return;
     call_out_of_line(tr, call, class_is_interface(resolved->holder) ? DISPATCH_INTERFACE : DISPATCH_VIRTUAL, resolved);
 }
 
@@ -113,6 +118,19 @@ static uint32_t predict_receivers(Translator *tr, const ProfileCell *cells, Meth
     return pays ? count : 0;
 }
 
+// Many classes often share one method. Returns that of the first two that the call saw, if testing for it pays.
+static Method *predict_method(Translator *tr, const ProfileCell *cells, Method *resolved) {
+    if (tr->graph->use != CODE_FOR_JOB || class_is_interface(resolved->holder) || !cells ||
+        !(cells[PROFILE_COUNT] & PROFILE_MANY_CLASSES))
+        return NULL;
+    Class *first = widen(cells[PROFILE_FIRST_CLASS]), *second = widen(cells[PROFILE_SECOND_CLASS]);
+    if (!first || !second || !may_name(tr, first) || !may_name(tr, second)) return NULL;
+    Method *target = select_method(first, resolved);
+    if (!target || target != select_method(second, resolved) || !is_worth_inlining(tr, target)) return NULL;
+    loader_depend_on(tr->graph->method->holder->loader, target->holder->loader);
+    return target;
+}
+
 void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, const ProfileCell *cells) {
     if (!is_reachable(tr)) return;
     Node *receiver = call->arguments[0];
@@ -124,6 +142,8 @@ void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, 
         call_exactly(tr, call, target);
         return;
     }
+    target = predict_method(tr, cells, resolved);
+    if (target) call_if_selected(tr, call, resolved, target, 0.8F);
     Receiver receivers[2];
     uint32_t count = predict_receivers(tr, cells, resolved, receivers);
     for (uint32_t i = 0; i < count && is_reachable(tr); i++) {

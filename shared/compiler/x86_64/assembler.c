@@ -17,6 +17,10 @@ static inline uint8_t *start(Assembler *a) {
 
 static inline void finish(Assembler *a, const uint8_t *end) { a->bytes.count = (uint32_t)(end - a->bytes.items); }
 
+static inline void note_written(Assembler *a, uint32_t r) {
+    if (r == SCRATCH) a->scratch_holds = NULL;
+}
+
 static inline bool is_extended(uint32_t r) { return r & 8; }
 
 static inline uint8_t rex_bits(Instruction instruction, uint32_t reg, Operand operand) {
@@ -58,6 +62,9 @@ static uint8_t *put_opcode(uint8_t *p, Instruction instruction, uint8_t rex) {
 
 void asm_op(Assembler *a, Instruction instruction, uint32_t reg, Operand operand) {
     uint8_t rex = rex_bits(instruction, reg, operand);
+    note_written(a, reg);
+    if (!operand.is_memory) note_written(a, operand.base);
+    if (instruction == X86_INDIRECT) note_written(a, SCRATCH);
     // Without a REX prefix, the numbers of sil and dil would mean dh and bh.
     if (instruction & X86_BYTE && (operand.is_memory ? instruction == X86_MOV_BYTE_TO ? reg : 0 : operand.base) >= RSP)
         rex |= REX;
@@ -69,6 +76,7 @@ void asm_plain(Assembler *a, Instruction instruction) {
 }
 
 static void put_with_register(Assembler *a, Instruction instruction, Register reg) {
+    note_written(a, reg);
     finish(a, put_opcode(start(a), instruction + (reg & 7), rex_bits(instruction, 0, in_register(reg))));
 }
 
@@ -80,6 +88,7 @@ void asm_immediate(Assembler *a, int64_t value, uint32_t size) {
 
 void asm_vex(Assembler *a, Instruction instruction, Register reg, Operand operand, Register third) {
     uint8_t *p = start(a), rex = rex_bits(instruction, reg, operand);
+    note_written(a, reg);
     *p++ = 0xc4;
     *p++ = (uint8_t)((~rex & 7) << 5 | (instruction >> ESCAPE_SHIFT & 3));
     *p++ = (uint8_t)((rex & REX_W) << 4 | (~third & 15) << 3 | (instruction >> PREFIX_SHIFT & 3));
@@ -121,10 +130,13 @@ void asm_load_immediate(Assembler *a, Register reg, int64_t value) {
 }
 
 static void fix_up_last_word(Assembler *a, Label label, uintptr_t address) {
-    VECTOR_PUSH(a->arena, &a->fixups, (Fixup){{a->current, a->bytes.count - 4}, label, (uint32_t)address});
+    CodePosition word = asm_position(a);
+    word.byte -= 4;
+    VECTOR_PUSH(a->arena, &a->fixups, (Fixup){word, label, (uint32_t)address});
 }
 
 static void put_relative(Assembler *a, Instruction instruction, uintptr_t address) {
+    note_written(a, SCRATCH);
     asm_plain(a, instruction);
     asm_immediate(a, 0, 4);
     fix_up_last_word(a, NO_LABEL, address);

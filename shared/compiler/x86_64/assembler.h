@@ -25,6 +25,10 @@ typedef struct Fragment {
     Zone zone;
     ConditionCode condition;
     bool taken_is_far, otherwise_is_far;
+    bool has_position;              // Something refers to a place in it, so it must not be copied.
+    bool starts_loop;               // A hot one, which is worth some bytes: see asm_mark_loop.
+    bool starts_round;              // Such a loop comes back to it.
+    uint32_t copy_start, copy_end;  // Bytes of another fragment that follow its own.
 } Fragment;
 
 // A place in a fragment.
@@ -48,6 +52,8 @@ typedef struct Assembler {
     VECTOR(Label) zones[ZONE_COUNT];
     VECTOR(Label) layout;
     VECTOR(Fixup) fixups;
+    uint32_t alignment;         // What the start of the code needs, or 0.
+    const void *scratch_holds;  // Whatever the user says, until SCRATCH may have changed; then NULL.
     Label current;
     bool is_open;  // Whether `current` is being written.
     Zone zone;     // Where a fragment goes that continues the current one.
@@ -66,7 +72,18 @@ void asm_branch(Assembler *a, ConditionCode condition, Label taken, Label otherw
 void asm_jump_if(Assembler *a, ConditionCode condition, Label taken);
 void asm_dead_end(Assembler *a);
 
-static inline CodePosition asm_position(const Assembler *a) { return (CodePosition){a->current, a->bytes.count}; }
+static inline CodePosition asm_position(Assembler *a) {
+    a->fragments.items[a->current].has_position = true;
+    return (CodePosition){a->current, a->bytes.count};
+}
+
+// Has the loop that starts with the open fragment tested at its end, if the test is short, and kept within one
+// cache line, if it fits.
+enum { CACHE_LINE = 64 };
+static inline void asm_mark_loop(Assembler *a) {
+    a->fragments.items[a->current].starts_loop = true;
+    a->alignment = CACHE_LINE;
+}
 
 // Settles every offset and returns the size of the code. The first fragment that was placed in ZONE_HOT is its entry.
 uint32_t asm_lay_out(Assembler *a);

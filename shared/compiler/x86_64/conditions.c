@@ -108,19 +108,18 @@ static bool has_no_subtypes(const Class *klass) {
 
 // Shared code is mostly run from cold caches, so outside loops it calls the stubs to stay small.
 bool probes_supers_inline(const Generator *g, const Node *node) {
-    return g->cpu_features & CPU_BMI && !node->block->cold && (node->block->loop || g->graph->use == CODE_FOR_JOB);
+    return !node->block->cold && (node->block->loop || g->graph->use == CODE_FOR_JOB);
 }
 
 Operand probe_supers(Assembler *a, Operand klass, const Class *super) {
     asm_op(a, X86_MOV, SCRATCH, klass);
-    asm_op(a, X86_IMUL_IMMEDIATE, R10, at(SCRATCH, offsetof(Class, supers_multiplier)));
+    asm_op(a, X86_IMUL_IMMEDIATE | X86_WIDE, R10, at(SCRATCH, offsetof(Class, supers_multiplier)));
     asm_immediate(a, narrow(super), 4);
-    asm_op(a, X86_MOVZX_BYTE, SCRATCH, at(SCRATCH, offsetof(Class, supers_shift)));
-    asm_vex(a, X86_SHRX, R10, in_register(R10), SCRATCH);
-    asm_op(a, X86_MOV, SCRATCH, klass);
-    asm_op(a, X86_MOV, SCRATCH, at(SCRATCH, offsetof(Class, supers)));
-    asm_alu_immediate(a, ALU_CMP, 0, at_indexed(SCRATCH, R10, 3, offsetof(SuperEntry, klass)), (int32_t)narrow(super));
-    return at_indexed(SCRATCH, R10, 3, offsetof(SuperEntry, methods));
+    asm_shift(a, SHIFT_SHR, X86_WIDE, R10, 32);
+    asm_alu(a, ALU_AND, 0, R10, at(SCRATCH, offsetof(Class, supers_mask)));
+    asm_alu(a, ALU_ADD, 0, R10, at(SCRATCH, offsetof(Class, supers)));
+    asm_alu_immediate(a, ALU_CMP, 0, at(R10, offsetof(SuperEntry, klass)), (int32_t)narrow(super));
+    return at(R10, offsetof(SuperEntry, methods));
 }
 
 // The usual cases of a class that is known only at run time, in r10: it is the one in SCRATCH, or Object.
@@ -231,10 +230,13 @@ void x86_trap(Generator *g, const Node *node) {
 void x86_check(Generator *g, Node *node) {
     Assembler *a = &g->assembler;
     Label passed = asm_label(a), failed = asm_label(a);
+    Label first = a->current;
     branch_on(g, node, passed, failed);
+    const void *scratch_holds = a->current == first ? a->scratch_holds : NULL;
     asm_bind(a, failed, ZONE_SLOW_PATHS);
     x86_trap(g, node);
     asm_bind(a, passed, zone_of(node->block));
+    a->scratch_holds = scratch_holds;
 }
 
 void x86_switch(Generator *g, Node *node) {

@@ -63,7 +63,7 @@ void x86_check(Generator *g, Node *node);
 void x86_switch(Generator *g, Node *node);
 
 // Sets "equal" if the class at `klass` has `super`, an interface or a deep class, in its table. Returns where that
-// entry has its methods. Changes SCRATCH and r10; may be used only where the first of these says so.
+// entry has its methods. Changes SCRATCH and r10. The first says whether that is worth its size at `node`.
 bool probes_supers_inline(const Generator *g, const Node *node);
 Operand probe_supers(Assembler *a, Operand klass, const Class *super);
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { NEAR_JUMP_SIZE = 2, FAR_JUMP_SIZE = 5, FAR_BRANCH_SIZE = 6 };
+enum { NEAR_JUMP_SIZE = 2, FAR_JUMP_SIZE = 5, FAR_BRANCH_SIZE = 6, LONGEST_COPIED_TEST = 24 };
 
 static Fragment *fragment_of(const Assembler *a, Label label) { return &a->fragments.items[label]; }
 
@@ -21,6 +21,7 @@ void asm_open(Assembler *a, Label label, Zone zone) {
     ASSERT(!a->is_open);
     fragment_of(a, label)->start = a->bytes.count;
     a->current = label;
+    a->scratch_holds = NULL;
     a->zone = zone;
     a->is_open = true;
 }
@@ -76,9 +77,37 @@ static void choose_fragments(Assembler *a) {
     }
 }
 
+// A jump back to a loop's test becomes a copy of that, which saves a branch in each round. Returns whether there was
+// one.
+static bool copy_test_to_end(const Assembler *a, const Label *start, const Label *end) {
+    const Fragment *test = fragment_of(a, *start);
+    if (test->has_position || test->taken == NO_LABEL || test->end - test->start > LONGEST_COPIED_TEST) return false;
+    bool is_copied = false;
+    for (const Label *label = start + 1; label < end; label++) {
+        Fragment *fragment = fragment_of(a, *label);
+        if (fragment->zone != ZONE_HOT || fragment->taken != NO_LABEL || fragment->otherwise != *start) continue;
+        fragment->copy_start = test->start;
+        fragment->copy_end = test->end;
+        fragment->condition = test->condition;
+        fragment->taken = test->taken;
+        fragment->otherwise = test->otherwise;
+        is_copied = true;
+    }
+    return is_copied;
+}
+
+static void shape_loops(const Assembler *a) {
+    const Label *end = a->layout.items + a->layout.count;
+    for (const Label *label = a->layout.items; label < end; label++) {
+        if (fragment_of(a, *label)->starts_loop)
+            fragment_of(a, label[copy_test_to_end(a, label, end)])->starts_round = true;
+    }
+}
+
 // If neither way out leads to the next fragment, the hotter one should be the one that takes a single jump.
 static bool is_better_inverted(const Assembler *a, const Fragment *fragment, Label next) {
     if (fragment->taken == NO_LABEL || fragment->otherwise == next) return false;
+    if (fragment->taken != next && fragment_of(a, fragment->otherwise)->starts_round) return true;
     return fragment->taken == next || fragment_of(a, fragment->taken)->zone > fragment_of(a, fragment->otherwise)->zone;
 }
 
@@ -94,7 +123,7 @@ static void fall_through(const Assembler *a, Fragment *fragment, Label next) {
 
 static uint32_t taken_end(const Fragment *fragment) {
     uint32_t size = fragment->taken == NO_LABEL ? 0 : fragment->taken_is_far ? FAR_BRANCH_SIZE : NEAR_JUMP_SIZE;
-    return fragment->offset + fragment->end - fragment->start + size;
+    return fragment->offset + fragment->end - fragment->start + fragment->copy_end - fragment->copy_start + size;
 }
 
 static uint32_t fragment_end(const Fragment *fragment) {
@@ -111,14 +140,29 @@ static bool outgrows(const Assembler *a, uint32_t from, Label target, bool *is_f
     return *is_far = true;
 }
 
+// Where the fragment at `start` in the layout goes, if the one before ends at `offset`.
+static uint32_t offset_for(const Assembler *a, const Label *start, uint32_t offset) {
+    if (!fragment_of(a, *start)->starts_round) return offset;
+    uint32_t size = 0;
+    for (const Label *label = start; label < a->layout.items + a->layout.count; label++) {
+        const Fragment *fragment = fragment_of(a, *label);
+        size += (fragment->taken == *start ? taken_end(fragment) : fragment_end(fragment)) - fragment->offset;
+        if (size > CACHE_LINE) break;
+        if (fragment->taken == *start || fragment->otherwise == *start)
+            return offset % CACHE_LINE + size > CACHE_LINE ? align_up(offset, CACHE_LINE) : offset;
+    }
+    return offset;
+}
+
 uint32_t asm_lay_out(Assembler *a) {
     choose_fragments(a);
+    shape_loops(a);
     const Label *layout = a->layout.items;
     for (uint32_t i = 0; i + 1 < a->layout.count; i++) fall_through(a, fragment_of(a, layout[i]), layout[i + 1]);
     for (;;) {
         uint32_t size = 0;
         VECTOR_EACH (label, &a->layout) {
-            fragment_of(a, *label)->offset = size;
+            fragment_of(a, *label)->offset = offset_for(a, label, size);
             size = fragment_end(fragment_of(a, *label));
         }
         bool grew = false;
@@ -145,6 +189,7 @@ static uint8_t *put_distance(uint8_t *p, int32_t value, bool is_far) {
 
 static void copy_fragment(const Assembler *a, const Fragment *fragment, uint8_t *p) {
     p = mempcpy(p, a->bytes.items + fragment->start, fragment->end - fragment->start);
+    p = mempcpy(p, a->bytes.items + fragment->copy_start, fragment->copy_end - fragment->copy_start);
     if (fragment->taken != NO_LABEL) {
         if (fragment->taken_is_far) *p++ = 0x0f;
         *p++ = (fragment->taken_is_far ? 0x80 : 0x70) | fragment->condition;
@@ -156,8 +201,21 @@ static void copy_fragment(const Assembler *a, const Fragment *fragment, uint8_t 
     }
 }
 
+// A nop takes any number of operand-size prefixes, and its long form any address.
+static void fill_with_nops(uint8_t *p, uint32_t size) {
+    static const uint8_t long_nop[] = {0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0};
+    for (; size >= sizeof(long_nop); size -= sizeof(long_nop)) p = mempcpy(p, long_nop, sizeof(long_nop));
+    for (; size; size--) *p++ = size % 4 == 1 ? 0x90 : 0x66;
+}
+
 void asm_copy_to(const Assembler *a, uint8_t *start) {
-    VECTOR_EACH (label, &a->layout) copy_fragment(a, fragment_of(a, *label), start + asm_label_offset(a, *label));
+    uint32_t filled = 0;
+    VECTOR_EACH (label, &a->layout) {
+        const Fragment *fragment = fragment_of(a, *label);
+        fill_with_nops(start + filled, fragment->offset - filled);
+        copy_fragment(a, fragment, start + fragment->offset);
+        filled = fragment_end(fragment);
+    }
     VECTOR_EACH (fixup, &a->fixups) {
         uint8_t *word = start + asm_position_offset(a, fixup->position);
         uint32_t value = fixup->label == NO_LABEL ? fixup->address - narrow(word + sizeof(value))

@@ -2,9 +2,11 @@
 #include "compiler/x86_64/emit.h"
 
 // An object's address already has an index, its Ref: so that goes by way of SCRATCH.
-static Operand add_index(Generator *g, Operand address, Register index, uint32_t scale) {
+static Operand add_index(Generator *g, const Node *base, Operand address, Register index, uint32_t scale) {
     if (address.index == NO_REGISTER) return at_indexed((Register)address.base, index, scale, address.displacement);
-    asm_op(&g->assembler, X86_LEA | X86_WIDE, SCRATCH, object_field((Register)address.index, 0));
+    Assembler *a = &g->assembler;
+    if (a->scratch_holds != base) asm_op(a, X86_LEA | X86_WIDE, SCRATCH, object_field((Register)address.index, 0));
+    a->scratch_holds = base;
     return at_indexed(SCRATCH, index, scale, address.displacement);
 }
 
@@ -24,7 +26,7 @@ static Operand address_of(Generator *g, const Node *node) {
     if (is_immediate(index) && fits_32(node->offset + index->constant * (1 << node->scale)))
         return base_address(g, node_base(node), node->offset + index->constant * (1 << node->scale));
     Operand address = base_address(g, node_base(node), node->offset);
-    return add_index(g, address, use_register(g, index), node->scale);
+    return add_index(g, node_base(node), address, use_register(g, index), node->scale);
 }
 
 Operand use_operand(Generator *g, Node *value) {

@@ -198,23 +198,20 @@ enter_return:
     .endr
     ret
 
-// Sets `entry` to the only SuperEntry of `klass` that can be for `super`. Changes rcx.
+// Sets `entry` to the only SuperEntry of `klass` that can be for `super`.
 .macro find_super klass, super, entry, entry_32
-    mov CLASS_SUPERS_MULTIPLIER(\klass), \entry_32
-    imul \super, \entry_32
-    movzbl CLASS_SUPERS_SHIFT(\klass), %ecx
-    shr %cl, \entry_32
-    mov CLASS_SUPERS(\klass), %rcx
-    lea (%rcx, \entry, 8), \entry
+    mov CLASS_SUPERS_MULTIPLIER(\klass), \entry
+    imul \super, \entry
+    shr $32, \entry
+    and CLASS_SUPERS_MASK(\klass), \entry_32
+    add CLASS_SUPERS(\klass), \entry_32
 .endm
 
 // ebx: the interface. eax: the method's dispatch_index. The receiver and the other arguments are in place.
     .balign 64
 interface:
     mov (%r12, %rsi, 8), %r11d
-    mov %rcx, %r13
-    find_super %r11, %ebx, %r10, %r10d
-    mov %r13, %rcx
+    find_super %r11, %rbx, %r10, %r10d
     cmp (%r10), %ebx
     jne 1f
     mov 4(%r10), %ebx
@@ -236,11 +233,9 @@ is_subtype:
     cmp (%r11, %rcx, 4), %r10d
     pop %rcx
     ret
-1:  push %rax
-    find_super %r11, %r10d, %rax, %eax
-    cmp (%rax), %r10d
+1:  find_super %r11, %r10, %rcx, %ecx
+    cmp (%rcx), %r10d
     cmove %r10d, %r11d
-    pop %rax
     pop %rcx
     cmp %r11d, %r10d
     ret

@@ -34,7 +34,7 @@ AGREES(offsetof(Monitor, waiters), MONITOR_WAITERS);
 AGREES(~MONITOR_CONTENDED, OWNER_MASK);
 AGREES(offsetof(Class, supers), CLASS_SUPERS);
 AGREES(offsetof(Class, supers_multiplier), CLASS_SUPERS_MULTIPLIER);
-AGREES(offsetof(Class, supers_shift), CLASS_SUPERS_SHIFT);
+AGREES(offsetof(Class, supers_mask), CLASS_SUPERS_MASK);
 AGREES(offsetof(Class, depth), CLASS_DEPTH);
 AGREES(offsetof(Class, kind), CLASS_KIND);
 AGREES(offsetof(Class, component), CLASS_COMPONENT);
