@@ -139,7 +139,10 @@ void memory_release(void *start, const void *end) {
 void space_release(Space *space, const uint8_t *from) {
     uint8_t *kept = (uint8_t *)align_up((uintptr_t)MAX(from, space->top), PAGE_BYTES);
     if (kept >= space->fresh) return;
-    memory_release(kept, (uint8_t *)align_up((uintptr_t)space->fresh, HUGE_PAGE_BYTES));
+    // Whole huge pages, but the next space may begin inside the last of them.
+    uint8_t *end = (uint8_t *)align_up((uintptr_t)space->fresh, HUGE_PAGE_BYTES);
+    uint8_t *next = kept < heap.eden_base ? heap.eden_base : kept < heap.old.start ? heap.old.start : end;
+    memory_release(kept, MIN(end, next));
     space->fresh = kept;
 }
 

@@ -211,6 +211,11 @@ def test_quiet_job_gives_memory_back(memory, flags):
     assert numbers(r"total (\d+)", output)[1] <= 50
 
 
+def test_giving_eden_back_spares_the_objects_beyond_it(memory):
+    log = memory("-Xmx256m -XX:+VerifyHeap -Xlog:gc", "keep:2 churn:400 rest:50 gc")
+    assert "Periodic Collection" in log
+
+
 @pytest.mark.parametrize("flag, name", [
     ("-XX:+UseSerialGC", "Serial"), ("-XX:+UseParallelGC", "Parallel"), ("-XX:+UseG1GC", "Concurrent Mark Sweep"),
     ("-XX:+UseConcMarkSweepGC", "Concurrent Mark Sweep"), ("-XX:MaxGCPauseMillis=50", "Concurrent Mark Sweep"),
