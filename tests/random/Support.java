@@ -6,6 +6,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -19,6 +21,8 @@ abstract class Support {
     static int phase, round;
     static int initialized; // How many of the lazy classes have begun to be.
     static long trace; // What methods have to say beyond their results.
+
+    final Map<Integer, LongSupplier> tests = new TreeMap<>();
 
     private static long random = 1;
     private static String programName;
@@ -90,19 +94,17 @@ abstract class Support {
     /** A checksum of the statics. */
     abstract long state();
 
-    abstract long call(int test);
-
     /** Prints a line for each test in each phase. The first that differs between two JVMs names the culprit. */
-    final void run(int tests, int subclasses) {
+    final void run(int subclasses) {
         programName = getClass().getName();
         instances = new Object[subclasses];
         for (phase = 0; phase < PHASES; phase++)
-            for (int test = 0; test < tests; test++) runRounds(test);
+            tests.forEach(this::runRounds);
     }
 
     private static int firstRound(int phase) { return phase == 0 ? 0 : WARM_UP_ROUNDS + (phase - 1) * LATER_ROUNDS; }
 
-    private void runRounds(int test) {
+    private void runRounds(int test, LongSupplier call) {
         long results = 0, states = 0;
         int thrown = 0;
         random = test * PHASES + phase;
@@ -116,7 +118,7 @@ abstract class Support {
             // After the reset, so that a test may be the one to load the class.
             if (phase > 0 && usableClasses < instances.length && below(120) == 0) usableClasses++;
             try {
-                results = mix(results, call(test));
+                results = mix(results, call.getAsLong());
             } catch (RuntimeException | Error e) {
                 results = mix(results, hashThrown(e));
                 thrown++;

@@ -17,7 +17,7 @@ def reduce(program: Program, differs: Callable[[Batch, str], bool], scratch: Pat
     omitted: set[Statement] = set()
     needed: set[Statement] = set()
     for step in count():
-        candidates = outermost(program.members, omitted, needed)[::-1]  # The last first: the calls of the tests.
+        candidates = outermost(program.members, omitted, needed)[::-1]  # The tests before their helpers.
         if not candidates:
             break
         lengths = run_lengths(len(candidates))

@@ -7,8 +7,10 @@
 """
 
 import argparse
+import shutil
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -21,17 +23,24 @@ from reduction import reduce  # noqa: E402
 BATCH_SIZE = 20
 
 
-def check(carafe: Carafe, seeds: range, modes: list[str], folder: Path) -> int:
-    """Returns how many runs differed."""
+def check_batch(programs: Path, seeds: range, modes: list[str], folder: Path) -> int:
+    """Returns how many runs differed. If any did, its layers stay in `folder`: they may never come out the same."""
+    sources = {f"Seed{seed}": generate(seed).source(f"Seed{seed}") for seed in seeds}
+    batch = Batch(folder, sources)
     differences = 0
-    for start in range(0, len(seeds), BATCH_SIZE):
-        sources = {f"Seed{seed}": generate(seed).source(f"Seed{seed}") for seed in seeds[start:start + BATCH_SIZE]}
-        batch = Batch(folder / str(seeds[start]), sources)
-        for name in sources:
-            for mode in modes:
-                if difference := batch.difference(carafe, name, mode):
-                    print(f"{name} {mode}: {difference}", flush=True)
-                    differences += 1
+    with Carafe(programs, folder / "cache") as carafe:
+        for name, mode in product(sources, modes):
+            if difference := batch.difference(carafe, name, mode):
+                print(f"{name} {mode}: {difference}", flush=True)
+                differences += 1
+    if not differences:
+        shutil.rmtree(carafe.cache, ignore_errors=True)
+    return differences
+
+
+def check(programs: Path, seeds: range, modes: list[str], folder: Path) -> int:
+    batches = [seeds[start:start + BATCH_SIZE] for start in range(0, len(seeds), BATCH_SIZE)]
+    differences = sum(check_batch(programs, batch, modes, folder / str(batch.start)) for batch in batches)
     print(f"{len(seeds)} seeds in {len(modes)} modes: {differences} differences")
     return differences
 
@@ -67,11 +76,12 @@ def main() -> int:
     if arguments.command == "show":
         print(generate(arguments.seed).source(f"Seed{arguments.seed}"), end="")
         return 0
-    with tempfile.TemporaryDirectory() as scratch, Carafe(arguments.build / "bin", Path(scratch) / "cache") as carafe:
-        folder = arguments.keep or Path(scratch)
+    with tempfile.TemporaryDirectory() as scratch:
+        programs, folder = arguments.build / "bin", arguments.keep or Path(scratch)
         if arguments.command == "check":
-            return 1 if check(carafe, range(arguments.first, arguments.last + 1), arguments.modes, folder) else 0
-        print(reduced_source(carafe, arguments.seed, arguments.mode, folder), end="")
+            return 1 if check(programs, range(arguments.first, arguments.last + 1), arguments.modes, folder) else 0
+        with Carafe(programs, Path(scratch) / "cache") as carafe:
+            print(reduced_source(carafe, arguments.seed, arguments.mode, folder), end="")
         return 0
 
 

@@ -62,9 +62,9 @@ class Builder:
     def members(self) -> Code:
         for _ in range(14):
             self.dice.choice([self._add_static, self._add_static, self._add_virtual, self._add_default])()
-        tests = [self._add_test(n) for n in range(TEST_COUNT)]
+        tests = [self._test(n) for n in range(TEST_COUNT)]
         lazy = [line for name in self.world.lazy_classes for line in self._lazy_class(name)]
-        return [*self._statics(), *self._hierarchy(), *lazy, *self.methods["Main"], *self._driver(tests)]
+        return [*self._statics(), *self._hierarchy(), *lazy, *self.methods["Main"], *tests, *self._driver()]
 
     def _signature(self, name: str, result: str, receiver: str | None = None) -> Signature:
         kinds = self.dice.choices(LIKELY_TYPES, k=self.dice.choice([0, 1, 2, 2, 3, 4, 6, 18]))
@@ -116,12 +116,14 @@ class Builder:
             self._add_helper("Side", "default", method)
         self._add_overrides(method, ["Base", "Loner", *self.parents])
 
-    def _add_test(self, number: int) -> Signature:
+    def _test(self, number: int) -> Statement:
+        """A method, and the initializer that enlists it."""
         method = self._signature(f"test{number}", "long")
         scope = Scope(method, TEST_BUDGET, tuple(method.parameters), tuple(self.callees))
         body = Statements(self.world, scope).body(self.dice.choice([2, 4, 6, 10, 28]), self.dice.randint(2, 9))
-        self.methods["Main"] += [f"static {method.declaration()} {{", *body, "}"]
-        return method
+        inputs = ", ".join(input_of(p.kind) for p in method.parameters)
+        return Statement([f"static {method.declaration()} {{", *body, "}",
+                          f"{{ tests.put({number}, () -> {method.name}({inputs})); }}"])
 
     def _lazy_class(self, name: str) -> Code:
         """Its initializer runs in the middle of compiled code, changes what that code has read, and may fail."""
@@ -157,15 +159,11 @@ class Builder:
                      f"{name}(int n) {{ super(n + 1); }}", *self.methods[name], "}"]
         return code
 
-    def _driver(self, tests: list[Signature]) -> Code:
+    def _driver(self) -> Code:
         statics = self.world.statics
-        calls = [Statement([f"if (test == {n}) return {test.name}"
-                            f"({', '.join(input_of(p.kind) for p in test.parameters)});"])
-                 for n, test in enumerate(tests)]
         return [
             "static Base pick(int n) { return (Base) instance(n); }",
             "void reset() {", *(f"{v.name} = {input_of(v.kind)};" for v in statics if v.writable), "}",
             "long state() {", "long h = 0;", *(f"h = mix(h, hash({v.name}));" for v in statics), "return h;", "}",
-            "long call(int test) {", *calls, "return 0;", "}",
-            f"public static void main(String[] args) {{ new @Main().run({len(tests)}, {SUBCLASS_COUNT}); }}",
+            f"public static void main(String[] args) {{ new @Main().run({SUBCLASS_COUNT}); }}",
         ]
