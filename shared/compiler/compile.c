@@ -5,6 +5,7 @@
 #include "compiler/install.h"
 #include "compiler/log.h"
 #include "compiler/pipeline.h"
+#include "compiler/sampler.h"
 
 // The bits of Method.compile_state.
 enum { DECLINED = 1 << 0, LOOPS_DECLINED = 1 << 1 };
@@ -48,7 +49,9 @@ static bool compile(Thread *t, Method *method, CodeUse use, int32_t entry_bci) {
     int64_t nanos = monotonic_nanos() - start;
     __atomic_fetch_add(&nanos_spent, nanos, __ATOMIC_RELAXED);
     log_compiled(code, nanos);
-    return code_install(code, graph->assumed_final.items, graph->assumed_final.count);
+    if (!code_install(code, graph->assumed_final.items, graph->assumed_final.count)) return false;
+    sampler_follow_calls(t, graph);
+    return true;
 }
 
 void compile_for_job(Thread *t, Method *method, int32_t entry_bci) {

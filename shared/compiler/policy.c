@@ -43,6 +43,10 @@ void compiler_method_is_hot(Thread *t, Method *method) {
     code_use_reserve(method);
 }
 
+void compiler_needs_profile(Method *method) {
+    if (options.execution == EXECUTE_MIXED && !options.building_layer) code_move_to_reserve(method);
+}
+
 // An interpreted frame that has moved to compiled code.
 typedef struct Replacement {
     MethodFrame *frame;

@@ -1,9 +1,10 @@
 // Shared code counts nothing, so it is found to be hot by sampling. A sample is a poll that the thread is asked to
 // make: unlike a signal, that interrupts no system call of the program's.
+#include "compiler/sampler.h"
+
 #include "base/options.h"
 #include "compiler/compile.h"
 #include "compiler/frames.h"
-#include "compiler/install.h"
 #include "compiler/policy.h"
 #include "method_area/profile.h"
 #include "runtime/safepoint.h"
@@ -15,18 +16,20 @@ enum { SHORTEST_INTERVAL = 500 * 1000, LONGEST_INTERVAL = 250 * 1000 * 1000, SLO
 // How many samples make code worth compiling again, and a frame that stays in it worth moving.
 enum { HOT_SAMPLES = 2, STUCK_SAMPLES = 16 };
 
+// For each entry to the caller.
+#define FREQUENT_CALL 0.25F
+
 // By a hash of the Code, so as to dirty no page of the layer. A collision or a race only shifts a compilation in time.
 enum { COUNTER_BITS = 16 };
 static uint8_t counters[1 << COUNTER_BITS];
-static bool found_shared_code;
+static bool is_long_job, found_shared_code;
 
 int64_t compiler_ask_for_samples(void) {
     static int64_t interval = SHORTEST_INTERVAL;
     if (options.execution != EXECUTE_MIXED || options.share == SHARE_OFF || options.waits_for_code) return 0;
     // A short job that is waiting, for input or for a processor, is still a short job.
-    static bool is_long;
-    is_long = is_long || process_cpu_nanos() >= FIRST_SAMPLE_NANOS * 3 / 4;
-    if (!is_long) return FIRST_SAMPLE_NANOS;
+    if (!is_long_job && process_cpu_nanos() < FIRST_SAMPLE_NANOS * 3 / 4) return FIRST_SAMPLE_NANOS;
+    STORE_RELEASE(&is_long_job, true);
     WORLD_SCOPE(NULL);
     for (Thread *thread = threads_first(); thread; thread = thread->next) {
         if (LOAD_ACQUIRE(&thread->state) != THREAD_RUNNING || !thread->object) continue;
@@ -50,7 +53,7 @@ static bool count_sample(Thread *t, const Code *code) {
     if (method_has_profile(method)) {
         policy_ask_for_code(t, method, CODE_METHOD_ENTRY);
     } else {
-        code_move_to_reserve(method);
+        compiler_needs_profile(method);
     }
     return false;
 }
@@ -69,4 +72,20 @@ void compiler_take_sample(Thread *t) {
     CompiledCursor cursor;
     if (!record || record->kind != FRAME_COMPILED_EXIT || !cursor_first(&cursor, (ExitFrame *)record)) return;
     if (count_sample(t, cursor.code)) cursor_mark_for_deoptimization(&cursor);
+}
+
+static bool has_shared_loop(const Method *method) {
+    const Code *code = LOAD_ACQUIRE(&method->code);
+    return code && address_is_layered(code) && code->has_loop && method_has_profile(method);
+}
+
+void sampler_follow_calls(Thread *t, const Graph *graph) {
+    if (!LOAD_ACQUIRE(&is_long_job)) return;
+    GRAPH_EACH (block, graph) {
+        if (block->cold || block->frequency < FREQUENT_CALL) continue;
+        BLOCK_EACH (node, block) {
+            if (node->op == IR_CALL && node->dispatch == DISPATCH_DIRECT && has_shared_loop(node->method))
+                policy_ask_for_code(t, node->method, CODE_METHOD_ENTRY);
+        }
+    }
 }

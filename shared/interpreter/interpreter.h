@@ -41,6 +41,10 @@ extern void (*interpreter_observer)(Thread *t, const MethodFrame *frame);
 // May collect; never throws.
 void compiler_method_is_hot(Thread *t, Method *method);
 
+// `method` has machine code but no profile, and is about to be called from a place that is getting hot. May take that
+// code out of use for a while. Never collects.
+void compiler_needs_profile(Method *method);
+
 // With frame->pc at the target of a backward branch. Returns true if compiled code has taken over and run the method
 // to its end (on-stack replacement), releasing a synchronized method's monitor: then `result` or the pending exception
 // is the method's. It takes `frame` off the thread's list meanwhile. May collect.

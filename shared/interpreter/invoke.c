@@ -1,6 +1,7 @@
 // The five invoke instructions.
 #include "classfile/opcodes.h"
 #include "interpreter/execute.h"
+#include "interpreter/interpreter.h"
 #include "method_area/call_site.h"
 #include "method_area/profile.h"
 #include "runtime/dynamic.h"
@@ -14,7 +15,14 @@ BasicType invoke_result_type(const MethodFrame *frame) {
     return type_of_descriptor(descriptor_return_type(descriptor));
 }
 
+static inline bool lacks_wanted_profile(const MethodFrame *frame, const Method *target) {
+    enum { CALLS_OF_A_BUSY_SITE = 24 };
+    return target->code && !method_has_profile(target) &&
+           (frame_profile(frame)[PROFILE_COUNT] & ~PROFILE_MANY_CLASSES) >= CALLS_OF_A_BUSY_SITE;
+}
+
 static inline bool call_and_push(Thread *t, MethodFrame *frame, Method *target, BasicType result_type) {
+    if (UNLIKELY(lacks_wanted_profile(frame, target))) compiler_needs_profile(target);
     Slot *arguments = frame->top -= target->argument_slots;
     Value result =
         LOAD_ACQUIRE(&target->code) ? compiled_call(t, target, arguments) : interpreter_call(t, target, arguments);

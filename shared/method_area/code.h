@@ -22,6 +22,7 @@ struct Code {
     uint32_t safepoint_count;
     uint32_t frame_size;  // Bytes between the frame pointer and the stack pointer.
     int32_t entry_bci;    // The loop that on-stack replacement enters it at, or CODE_METHOD_ENTRY.
+    bool has_loop;
 };
 
 // One of the Codes that assume that nothing overrides a method.

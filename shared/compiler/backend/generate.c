@@ -50,6 +50,7 @@ static const Code *finish(Generator *g) {
     code->method = g->graph->method;
     code->entry_bci = g->graph->osr_bci == NO_OSR ? CODE_METHOD_ENTRY : g->graph->osr_bci;
     code->frame_size = frame_size;
+    GRAPH_EACH (block, g->graph) code->has_loop |= block->is_loop_header && !block->cold;
     asm_copy_to(&g->assembler, (uint8_t *)code->start);
     safepoints_finish(g, code);
     code->inlined = list_inlined(g->graph);
