@@ -14,10 +14,12 @@ typedef struct Pass {
 static const Pass passes[] = {
     {"number values", pass_number_values, false},
     {"convert branches", pass_convert_branches, false},
+    {"carry stores", pass_carry_stores, true},
     {"merge locks", pass_merge_locks, true},
     {"lower", pass_lower, true},
     {"remove card marks", pass_remove_card_marks, true},
     {"remove dead code", pass_remove_dead_code, true},
+    {"vectorize", pass_vectorize, true},
 };
 
 // Between passes no Ref is held, so a collection that is waiting can go ahead.

@@ -30,3 +30,9 @@ bool hoist_range_check(struct Simplifier *s, const Node *check);
 
 // Keeps a lock that a synchronized method would release only to be taken again in the same block.
 void pass_merge_locks(Thread *t, Graph *graph);
+
+// Does most iterations of simple loops over arrays several at a time. After dead code is gone; keeps the use counts.
+void pass_vectorize(Thread *t, Graph *graph);
+
+// Replaces a load of the element that the last iteration stored by the value itself.
+void pass_carry_stores(Thread *t, Graph *graph);

@@ -147,10 +147,14 @@ void x86_count_zeros(Generator *g, Node *node) {
     if (leading) asm_alu_immediate(a, ALU_XOR, 0, in_register(g->result), bits - 1);
 }
 
-void x86_float_binary(Generator *g, Node *node) {
+Instruction float_instruction(IrOp op) {
     static const Instruction instructions[IR_OP_COUNT] = {
         [IR_ADD] = X86_FLOAT_ADD, [IR_SUB] = X86_FLOAT_SUB, [IR_MUL] = X86_FLOAT_MUL, [IR_DIV] = X86_FLOAT_DIV};
-    emit_in_place(g, node, instructions[node->op] | precision_of(node->type));
+    return instructions[op];
+}
+
+void x86_float_binary(Generator *g, Node *node) {
+    emit_in_place(g, node, float_instruction(node->op) | precision_of(node->type));
 }
 
 void x86_negate(Generator *g, Node *node) {

@@ -159,7 +159,7 @@ enum {
     X86_UNARY = 0xf7,
     X86_INDIRECT = 0xff,
 
-    // These take X86_F3 or X86_F2.
+    // These take X86_F3 or X86_F2; or for whole vectors nothing (floats) or X86_66 (doubles).
     X86_MOV_FLOAT = X86_0F | 0x10,
     X86_MOV_FLOAT_TO = X86_0F | 0x11,
     X86_INT_TO_FLOAT = X86_0F | 0x2a,
@@ -177,6 +177,15 @@ enum {
     X86_UCOMISD = X86_66 | X86_UCOMISS,
     X86_MOVD = X86_66 | X86_0F | 0x6e,
     X86_MOVD_TO = X86_66 | X86_0F | 0x7e,
+    X86_PSHUFD = X86_66 | X86_0F | 0x70,
+    X86_PADDD = X86_66 | X86_0F | 0xfe,
+    X86_PADDQ = X86_66 | X86_0F | 0xd4,
+    X86_PSUBD = X86_66 | X86_0F | 0xfa,
+    X86_PSUBQ = X86_66 | X86_0F | 0xfb,
+    X86_PMULLD = X86_66 | X86_0F38 | 0x40,
+    X86_PAND = X86_66 | X86_0F | 0xdb,
+    X86_POR = X86_66 | X86_0F | 0xeb,
+    X86_PXOR = X86_66 | X86_0F | 0xef,
     X86_ROUNDSD = X86_66 | X86_0F3A | 0x0b,
 
     // These have no operand.

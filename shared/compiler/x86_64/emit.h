@@ -39,7 +39,11 @@ void x86_mark_card(Generator *g, Node *node);
 void x86_atomic(Generator *g, Node *node);
 void x86_check_null(Generator *g, Node *node);
 
+// vector_loop.c
+void x86_vector_loop(Generator *g, Node *node);
+
 // arithmetic.c
+Instruction float_instruction(IrOp op);  // Without a precision; 0 if there is none.
 void x86_integer_binary(Generator *g, Node *node);
 void x86_multiply(Generator *g, Node *node);
 void x86_multiply_high(Generator *g, Node *node);
