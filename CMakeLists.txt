@@ -30,6 +30,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(capstone REQUIRED IMPORTED_TARGET capstone)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 find_library(PROTOBUF_C libprotobuf-c.a REQUIRED)  # Static, to spare every job the loading of a library.
 include(cmake/generated.cmake)
@@ -77,6 +78,11 @@ if(builder_sources)
   target_link_libraries(carafe-builder PRIVATE PkgConfig::libzip)
 endif()
 
+carafe_sources(inspector_sources client/inspector)
+add_executable(carafe-inspector ${inspector_sources})
+carafe_link_vm(carafe-inspector)
+target_link_libraries(carafe-inspector PRIVATE PkgConfig::jansson PkgConfig::capstone)
+
 # What the daemon writes and the tool reads.
 carafe_sources(state_sources daemon/state)
 add_library(carafe_state STATIC ${state_sources})
@@ -87,7 +93,7 @@ add_executable(carafed ${daemon_sources})
 target_link_libraries(carafed PRIVATE carafe_base carafe_state PkgConfig::libuv)
 
 carafe_sources(tool_sources client/tool)
-add_executable(carafe-tool ${tool_sources})
+add_executable(carafe-tool ${tool_sources} shared/classfile/descriptor.c)
 target_compile_definitions(carafe-tool PRIVATE CARAFE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(carafe-tool PRIVATE carafe_base carafe_state PkgConfig::jansson)
 

@@ -6,7 +6,8 @@ build=$(realpath -m "${CARAFE_BUILD:-build}")
 
 build_packages=(
     cmake gcc libc6-dev ninja-build pkgconf openjdk-17-jdk-headless
-    libjansson-dev libprotobuf-c-dev libsqlite3-dev libuv1-dev libxxhash-dev libzip-dev protobuf-c-compiler
+    libcapstone-dev libjansson-dev libprotobuf-c-dev libsqlite3-dev libuv1-dev libxxhash-dev libzip-dev
+    protobuf-c-compiler
     zlib1g-dev
     libdeflate0 libgmp10 libnettle8  # Optional: a job that has much use for one loads it.
 )

@@ -1,7 +1,9 @@
 // The `carafe` command. `carafe run` is a job; every other command but `warm` belongs to carafe-tool, which links more.
 // Called by the name of one of the JDK's programs (wire/home.h), it is that program.
+#include "base/activity.h"
 #include "client/launcher/launch.h"
 #include "client/launcher/warm.h"
+#include "diagnostics/agent.h"
 #include "jdk/boot.h"
 #include "jdk/signals.h"
 #include "layer/job.h"
@@ -44,7 +46,9 @@ static void *run_job(void *launch) {
     Thread *t = create_job_vm();
     if (!vm_boot(t)) vm_halt(NULL, 1);
     signals_allow_thread_dumps();
+    if (!agent_start_if_asked(t)) vm_halt(NULL, 1);
     job_end_phase("boot");
+    activities_start();
     vm_finish(t, launch_run(t, launch));
 }
 

@@ -20,6 +20,6 @@ int command_apps(Invocation invocation) {
     json_auto_t *apps = QUERY_ROWS("SELECT key, title AS name, runs, builds, classes, code_bytes, bytes,"
                                    " " SQL_HIT_RATE " AS hit_rate, used_at / 1000000 AS last_used"
                                    " FROM layers WHERE jdk_key IS NOT NULL GROUP BY key ORDER BY used_at DESC");
-    output_list(apps, invocation.json, columns, "No application is cached.");
+    output_list(apps, &invocation, columns, "No application is cached.");
     return EXIT_SUCCESS;
 }

@@ -16,12 +16,13 @@ int command_classes(Invocation invocation) {
         {0},
     };
     query_open();
-    json_auto_t *classes =
-        QUERY_ROWS("SELECT name, loader, source, verified, methods, compiled_methods,"
-                   "  iif(jdk_key IS NULL, 'JDK', title) AS layer FROM classes JOIN layers USING (key)"
-                   " WHERE name GLOB ? ORDER BY name, jdk_key IS NOT NULL, title",
-                   SQL_TEXT(invocation.operand ? invocation.operand : "*"));
-    output_list(classes, invocation.json, columns,
-                invocation.operand ? "No cached class matches." : "No class is cached.");
+    AUTO_FREE char *app = query_app_key(invocation.app);
+    bool can_stop_early = invocation.limit > 0 && !invocation.sort && !invocation.filter;
+    json_auto_t *classes = QUERY_ROWS(
+        "SELECT name, loader, source, verified, methods, compiled_methods, " SQL_LAYER_NAME " AS layer"
+        " FROM classes CROSS JOIN layers USING (key) WHERE name GLOB ? AND key = coalesce(?, key)"
+        " ORDER BY name, jdk_key IS NOT NULL, title LIMIT ?",
+        SQL_TEXT(invocation.operand ?: "*"), SQL_TEXT(app), SQL_INTEGER(can_stop_early ? invocation.limit : -1));
+    output_list(classes, &invocation, columns, invocation.operand ? "No cached class matches." : "No class is cached.");
     return EXIT_SUCCESS;
 }

@@ -15,6 +15,6 @@ int command_evict(Invocation invocation) {
         Wire__Envelope *answer = daemon_order(WIRE__REQUEST__ACTION__EVICT, key);
         message_free_pointee(&answer);
     }
-    output_list(apps, invocation.json, columns, "");
+    output_list(apps, &invocation, columns, "");
     return EXIT_SUCCESS;
 }

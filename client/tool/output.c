@@ -1,12 +1,26 @@
 #include "client/tool/output.h"
 
+#include "base/arena.h"
+#include "client/tool/rows.h"
+
 #include <ctype.h>
+#include <langinfo.h>
+#include <limits.h>
+#include <locale.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
-enum { COLUMN_LIMIT = 12, GAP = 2, SHORT_KEY_LENGTH = 8 };
+// One long cell must not push the next column of every row off the screen.
+enum { GAP = 2, SHORT_KEY_LENGTH = 8, BAR_WIDTH = 40, WIDEST_COLUMN = 72 };
+enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
+
+static int line_width = INT_MAX;
+
+void output_cut_lines(int width) { line_width = width; }
 
 json_t *output_string(const char *text) {
     json_t *string = json_string(text);
@@ -22,101 +36,167 @@ void output_json(const json_t *value) {
     putchar('\n');
 }
 
-static char *format_bytes(double bytes) {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
-    size_t unit = 0;
-    for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++) bytes /= 1024;
-    return text_format("%.*f %s", unit > 0, bytes, units[unit]);
-}
-
-static char *format_age(long long seconds) {
-    enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
-    if (seconds < MINUTE) return text_format("%lld s ago", MAX(seconds, 0));
-    if (seconds < HOUR) return text_format("%lld min ago", seconds / MINUTE);
-    if (seconds < DAY) return text_format("%lld h ago", seconds / HOUR);
-    return text_format("%lld d ago", seconds / DAY);
-}
-
-// Names come from class files and command lines, and must not steer the terminal.
-static char *format_text(const char *text) {
-    char *printable = text_format("%s", text ? text : "");
-    for (char *c = printable; *c; c++)
-        if (iscntrl((uint8_t)*c)) *c = '?';
-    return printable;
-}
-
-static char *format_cell(const json_t *object, const Column *column) {
-    const json_t *value = json_object_get(object, column->member);
-    if (!value || json_is_null(value)) return text_format("-");
-    switch (column->format) {
-    case FORMAT_KEY: return text_format("%.*s", SHORT_KEY_LENGTH, json_string_value(value));
-    case FORMAT_YES_NO: return text_format("%s", json_is_true(value) ? "yes" : "no");
-    case FORMAT_COUNT: return text_format("%lld", json_integer_value(value));
-    case FORMAT_BYTES: return format_bytes(json_number_value(value));
-    case FORMAT_SHARE: return text_format("%.1f%%", 100 * json_number_value(value));
-    case FORMAT_NANOSECONDS: return text_format("%.2f ms", json_number_value(value) / 1e6);
-    case FORMAT_AGE: return format_age(time(NULL) - json_integer_value(value));
-    default: return format_text(json_string_value(value));
+static bool uses_colour(void) {
+    static int answer = -1;
+    if (answer < 0) {
+        const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+        answer = isatty(STDOUT_FILENO) && !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
     }
+    return answer;
 }
 
-// In characters of UTF-8.
-static int width_of(const char *text) {
+static bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
+
+// Names come from class files and command lines, and must not steer the terminal. Returns how many characters it has
+// printed, which is at most `room`.
+static int print_text(Style style, const char *text, int room) {
+    static const char codes[][8] = {
+        [STYLE_HEADING] = "1", [STYLE_FAINT] = "2", [STYLE_ACCENT] = "36", [STYLE_ALARM] = "1;31"};
+    bool is_styled = style != STYLE_PLAIN && uses_colour();
+    if (is_styled) printf("\033[%sm", codes[style]);
     int width = 0;
-    for (; *text; text++) width += (*text & 0xc0) != 0x80;
+    for (const uint8_t *c = (const uint8_t *)text; *c && (width < room || !starts_character((char)*c)); c++) {
+        bool is_wide_control = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
+        width += starts_character((char)*c);
+        putchar_unlocked(iscntrl(*c) || is_wide_control ? '?' : *c);
+        c += is_wide_control;
+    }
+    if (is_styled) fputs("\033[m", stdout);
     return width;
 }
 
-static void print_cell(const char *text, const Column *column, int width) {
-    int padding = width - width_of(text);
-    bool is_last = !column[1].heading, to_the_right = column->format >= FORMAT_COUNT;
-    printf("%*s%s", to_the_right ? padding : 0, "", text);
-    if (is_last)
-        putchar('\n');
-    else
-        printf("%*s", (to_the_right ? 0 : padding) + GAP, "");
+void output_text(Style style, const char *format, ...) {
+    AUTO_FREE char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    CHECK(vasprintf(&text, format, arguments) >= 0);
+    va_end(arguments);
+    print_text(style, text, line_width);
 }
 
-static void print_table(const json_t *rows, const Column *columns) {
-    int widths[COLUMN_LIMIT];
-    for (size_t i = 0; columns[i].heading; i++) {
-        CHECK(i < COLUMN_LIMIT);
-        widths[i] = width_of(columns[i].heading);
-        for (size_t row = 0; row < json_array_size(rows); row++) {
-            AUTO_FREE char *text = format_cell(json_array_get(rows, row), &columns[i]);
-            widths[i] = MAX(widths[i], width_of(text));
-        }
-        print_cell(columns[i].heading, &columns[i], widths[i]);
+static const char *format_bytes(Arena *arena, double bytes) {
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++) bytes /= 1024;
+    return arena_format(arena, "%.*f %s", unit > 0, bytes, units[unit]);
+}
+
+static const char *format_seconds(Arena *arena, long long seconds, const char *suffix) {
+    if (seconds < MINUTE) return arena_format(arena, "%lld s%s", MAX(seconds, 0), suffix);
+    if (seconds < HOUR) return arena_format(arena, "%lld min%s", seconds / MINUTE, suffix);
+    if (seconds < DAY) return arena_format(arena, "%lld h%s", seconds / HOUR, suffix);
+    return arena_format(arena, "%lld d%s", seconds / DAY, suffix);
+}
+
+static const char *format_duration(Arena *arena, double millis) {
+    if (millis < 1e3) return arena_format(arena, "%.*f ms", millis < 100 ? 2 : 0, millis);
+    if (millis < 1e3 * 10 * MINUTE) return arena_format(arena, "%.*f s", millis < 1e4 ? 2 : 1, millis / 1e3);
+    return format_seconds(arena, (long long)(millis / 1e3), "");
+}
+
+static const char *format_bar(Arena *arena, double share) {
+    setlocale(LC_CTYPE, "");
+    const char *block = strcmp(nl_langinfo(CODESET), "UTF-8") == 0 ? "\u2588" : "#", *bar = "";
+    setlocale(LC_CTYPE, "C");
+    for (int i = 0; i < BAR_WIDTH && i + 0.5 <= share * BAR_WIDTH; i++) bar = arena_format(arena, "%s%s", bar, block);
+    return bar;
+}
+
+static const char *format_count(Arena *arena, json_int_t count) {
+    enum { ROOM = 24 };
+    if (count < 0) return arena_format(arena, "%lld", count);
+    char *digit = (char *)arena_allocate(arena, ROOM) + ROOM - 1;
+    do {
+        *--digit = (char)('0' + count % 10);
+    } while (count /= 10);
+    return digit;
+}
+
+static const char *format_cell(Arena *arena, const json_t *object, const Column *column) {
+    const json_t *value = json_object_get(object, column->member);
+    if (!value || json_is_null(value)) return "-";
+    switch (column->format) {
+    case FORMAT_KEY: return arena_format(arena, "%.*s", SHORT_KEY_LENGTH, json_string_value(value));
+    case FORMAT_YES_NO: return json_is_true(value) ? "yes" : "no";
+    case FORMAT_BAR: return format_bar(arena, json_number_value(value));
+    case FORMAT_COUNT: return format_count(arena, json_integer_value(value));
+    case FORMAT_BYTES: return format_bytes(arena, json_number_value(value));
+    case FORMAT_SHARE: return arena_format(arena, "%.1f%%", 100 * json_number_value(value));
+    case FORMAT_NANOSECONDS: return format_duration(arena, json_number_value(value) / 1e6);
+    case FORMAT_AGE: return format_seconds(arena, time(NULL) - json_integer_value(value), " ago");
+    default: return json_string_value(value) ?: "";
     }
-    for (size_t row = 0; row < json_array_size(rows); row++) {
-        for (size_t i = 0; columns[i].heading; i++) {
-            AUTO_FREE char *text = format_cell(json_array_get(rows, row), &columns[i]);
-            print_cell(text, &columns[i], widths[i]);
+}
+
+static int width_of(const char *text) {
+    int width = 0;
+    for (; *text; text++) width += starts_character(*text);
+    return width;
+}
+
+static void print_line(const char *const *cells, const Column *columns, const int *widths, Style style) {
+    int used = 0, start = 0;
+    for (size_t i = 0; columns[i].heading; start += widths[i++] + GAP) {
+        if (!*cells[i]) continue;
+        int from = start + (columns[i].format >= FORMAT_COUNT ? widths[i] - width_of(cells[i]) : 0);
+        from = MAX(from, used ? used + GAP : 0);
+        if (from >= line_width) break;
+        for (; used < from; used++) putchar_unlocked(' ');
+        used += print_text(columns[i].format == FORMAT_BAR ? STYLE_ACCENT : style, cells[i], line_width - used);
+    }
+    putchar_unlocked('\n');
+}
+
+void output_row(const json_t *row, const Column *columns, const int *widths) {
+    SCRATCH_ARENA(arena);
+    const char *cells[COLUMN_LIMIT];
+    for (size_t i = 0; columns[i].heading; i++) cells[i] = format_cell(&arena, row, &columns[i]);
+    print_line(cells, columns, widths, STYLE_PLAIN);
+}
+
+void output_table(const json_t *rows, const Column *columns, int *widths) {
+    SCRATCH_ARENA(arena);
+    size_t count = 0, lines = json_array_size(rows) + 1;
+    while (columns[count].heading) count++;
+    CHECK(count <= COLUMN_LIMIT);
+    const char **cells = ARENA_ARRAY(&arena, const char *, count *lines);
+    for (size_t line = 0; line < lines; line++) {
+        for (size_t i = 0; i < count; i++) {
+            const char *text =
+                line ? format_cell(&arena, json_array_get(rows, line - 1), &columns[i]) : columns[i].heading;
+            int width = width_of(text);
+            widths[i] = MAX(widths[i], MIN(width, WIDEST_COLUMN));
+            cells[line * count + i] = text;
         }
     }
+    for (size_t line = 0; line < lines; line++)
+        print_line(cells + line * count, columns, widths, line ? STYLE_PLAIN : STYLE_HEADING);
 }
 
 void output_record(const json_t *object, const Column *columns) {
+    SCRATCH_ARENA(arena);
     int width = 0;
     for (const Column *column = columns; column->heading; column++) width = MAX(width, width_of(column->heading));
     for (const Column *column = columns; column->heading; column++) {
         if (json_is_null(json_object_get(object, column->member))) continue;
-        AUTO_FREE char *text = format_cell(object, column);
-        printf("%-*s%s\n", width + GAP, column->heading, text);
+        output_text(STYLE_HEADING, "%-*s", width + GAP, column->heading);
+        print_text(STYLE_PLAIN, format_cell(&arena, object, column), INT_MAX);
+        putchar('\n');
     }
 }
 
-void output_list(const json_t *rows, bool json, const Column *columns, const char *if_empty) {
-    if (json)
+void output_list(json_t *rows, const Invocation *invocation, const Column *columns, const char *if_empty) {
+    rows_select(rows, invocation, columns);
+    if (invocation->json)
         output_json(rows);
     else if (json_array_size(rows))
-        print_table(rows, columns);
+        output_table(rows, columns, (int[COLUMN_LIMIT]){0});
     else
-        puts(if_empty);
+        puts(invocation->filter ? "Nothing matches." : if_empty);
 }
 
 void output_section(const json_t *rows, const Column *columns) {
     if (!json_array_size(rows)) return;
     putchar('\n');
-    print_table(rows, columns);
+    output_table(rows, columns, (int[COLUMN_LIMIT]){0});
 }

@@ -71,3 +71,8 @@ json_t *query_apps_named(const char *app) {
     json_decref(found);
     tool_fail(EXIT_FAILURE, "no application `%s` is in the cache; see `carafe apps`", app);
 }
+
+char *query_app_key(const char *app) {
+    json_auto_t *apps = app ? query_apps_named(app) : NULL;
+    return apps ? text_format("%s", member_text(json_array_get(apps, 0), "key")) : NULL;
+}

@@ -18,5 +18,11 @@ json_t *query_rows(const char *sql, const SqlArgument *arguments);
 // The key and name of each application that `app` stands for, the last used first. Ends the tool if there is none.
 json_t *query_apps_named(const char *app);
 
+// The first of those keys, as a malloc block; NULL for NULL.
+char *query_app_key(const char *app);
+
 // An SQL expression: the share of the classes of the selected layers' runs that came from the cache.
 #define SQL_HIT_RATE "1.0 * sum(classes_cached) / sum(classes_loaded)"
+
+// Likewise: what a layer is called in a table.
+#define SQL_LAYER_NAME "iif(jdk_key IS NULL, 'JDK', title)"

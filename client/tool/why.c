@@ -1,12 +1,33 @@
 #include "client/tool/output.h"
 #include "client/tool/query.h"
-#include "client/tool/tool.h"
+#include "client/tool/rows.h"
 #include "wire/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { BAR_WIDTH = 40 };
+enum { USUAL_EXAMPLES = 3 };
+
+// What a user can do about a cause, by words in it. The first that fits counts.
+static const struct {
+    const char *words, *advice;
+} remedies[] = {
+    {"no layer yet", "This run has asked for one: `carafe wait` waits for it, and `carafe warm` builds it ahead."},
+    {"no earlier run", "This run has asked for them, and they are cached once `carafe wait` returns."},
+    {"has changed",
+     "The layer is being rebuilt. A file that changes for every run is best put last on the class path."},
+    {"generated at run time", "They cannot be cached. Generate them when the program is built, if its framework can."},
+    {"tell apart",
+     "A loader is known by its class and the first class that it defines: make both the same in each run."},
+    {"supertypes", "Look for two versions of a library: `carafe classes NAME` shows where each class came from."},
+};
+
+static json_t *advice_for(const char *reason) {
+    for (size_t i = 0; i < COUNT_OF(remedies); i++)
+        if (strstr(reason, remedies[i].words)) return json_string(remedies[i].advice);
+    return json_null();
+}
 
 static json_t *describe_use(Wire__LayerUse use) {
     switch (use) {
@@ -27,12 +48,40 @@ static json_t *misses_of(const Wire__Report *report) {
     return misses;
 }
 
-static json_t *phases_of(const Wire__Report *report) {
+static json_t *causes_of(const json_t *misses) {
+    json_t *causes = json_array();
+    json_auto_t *by_reason = json_object();
+    EACH_ROW (miss, misses) {
+        const char *reason = member_text(miss, "reason");
+        if (!json_object_get(by_reason, reason)) {
+            json_object_set_new(by_reason, reason,
+                                json_pack("{ss so s[]}", "reason", reason, "advice", advice_for(reason), "classes"));
+            json_array_append(causes, json_object_get(by_reason, reason));
+        }
+        json_t *cause = json_object_get(by_reason, reason);
+        json_array_append(json_object_get(cause, "classes"), json_object_get(miss, "name"));
+        json_object_set_new(cause, "count", json_integer(member_integer(cause, "count") + 1));
+    }
+    rows_sort(causes, "count");
+    return causes;
+}
+
+static void add_time(json_t *run, const Wire__Report *report) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < report->n_phases; i++) total += report->phases[i]->nanoseconds;
     json_t *phases = json_array();
-    for (size_t i = 0; i < report->n_phases; i++)
-        json_array_append_new(phases, json_pack("{so sI}", "name", output_string(report->phases[i]->name),
-                                                "nanoseconds", (json_int_t)report->phases[i]->nanoseconds));
-    return phases;
+    for (size_t i = 0; i < report->n_phases; i++) {
+        const Wire__Phase *phase = report->phases[i];
+        json_array_append_new(phases, json_pack("{so sI sf}", "name", output_string(phase->name), "nanoseconds",
+                                                (json_int_t)phase->nanoseconds, "share",
+                                                (double)phase->nanoseconds / (double)MAX(total, 1)));
+    }
+    json_object_update_new(run, json_pack("{sI so sI sI sI sI sI}", "nanoseconds", (json_int_t)total, "phases", phases,
+                                          "page_faults", (json_int_t)report->page_faults, "disk_faults",
+                                          (json_int_t)report->disk_faults, "user_nanoseconds",
+                                          (json_int_t)report->user_nanoseconds, "kernel_nanoseconds",
+                                          (json_int_t)report->kernel_nanoseconds, "compiler_nanoseconds",
+                                          (json_int_t)report->compiler_nanoseconds));
 }
 
 static json_t *describe_run(const Wire__Report *report, json_int_t ended) {
@@ -49,8 +98,9 @@ static json_t *describe_run(const Wire__Report *report, json_int_t ended) {
     json_object_set_new(run, "app_layer", report->app ? describe_use(report->app_layer) : json_null());
     json_object_set_new(run, "layer_problem",
                         *report->layer_problem ? output_string(report->layer_problem) : json_null());
-    json_object_set_new(run, "phases", phases_of(report));
+    add_time(run, report);
     json_object_set_new(run, "misses", misses_of(report));
+    json_object_set_new(run, "causes", causes_of(json_object_get(run, "misses")));
     return run;
 }
 
@@ -64,21 +114,22 @@ static json_t *last_run(const char *key) {
     return report ? describe_run(report, sqlite3_column_int64(row, 1)) : NULL;
 }
 
-static double duration_of(const json_t *phases, size_t index) {
-    return MAX(0, json_number_value(json_object_get(json_array_get(phases, index), "nanoseconds")));
-}
-
-static void add_bars(json_t *phases) {
-    static const char full_bar[BAR_WIDTH + 1] = "########################################";
-    double longest = 1;
-    for (size_t i = 0; i < json_array_size(phases); i++) longest = MAX(longest, duration_of(phases, i));
-    for (size_t i = 0; i < json_array_size(phases); i++) {
-        size_t length = 1 + (size_t)((BAR_WIDTH - 1) * (duration_of(phases, i) / longest));
-        json_object_set_new(json_array_get(phases, i), "bar", json_stringn(full_bar, length));
+static void print_cause(const json_t *cause, bool with_all) {
+    const json_t *classes = json_object_get(cause, "classes");
+    size_t count = json_array_size(classes), shown = with_all || count <= USUAL_EXAMPLES + 1 ? count : USUAL_EXAMPLES;
+    putchar('\n');
+    output_text(STYLE_HEADING, "%zu %s missed: %s", count, count == 1 ? "class" : "classes",
+                member_text(cause, "reason"));
+    if (member_text(cause, "advice")) printf("\n  %s", member_text(cause, "advice"));
+    for (size_t i = 0; i < shown; i++) {
+        fputs("\n    ", stdout);
+        output_text(STYLE_FAINT, "%s", json_string_value(json_array_get(classes, i)));
     }
+    if (shown < count) printf("\n    and %zu more (--all lists them)", count - shown);
+    putchar('\n');
 }
 
-static void print_run(const json_t *run) {
+static void print_run(const json_t *run, bool with_all) {
     static const Column lines[] = {
         {"Application", "app", FORMAT_TEXT},
         {"Ended", "ended", FORMAT_AGE},
@@ -89,31 +140,41 @@ static void print_run(const json_t *run) {
         {"From the cache", "classes_cached", FORMAT_COUNT},
         {"Hit rate", "hit_rate", FORMAT_SHARE},
         {"Methods interpreted", "methods_interpreted", FORMAT_COUNT},
+        {"Run time", "nanoseconds", FORMAT_NANOSECONDS},
         {0},
     };
-    static const Column phases[] = {{"PHASE", "name", FORMAT_TEXT},
+    static const Column phases[] = {{"MAIN THREAD", "name", FORMAT_TEXT},
                                     {"TIME", "nanoseconds", FORMAT_NANOSECONDS},
-                                    {"SHARE", "bar", FORMAT_TEXT},
+                                    {"SHARE", "share", FORMAT_SHARE},
+                                    {"", "share", FORMAT_BAR},
                                     {0}};
-    static const Column misses[] = {{"MISSED", "name", FORMAT_TEXT}, {"REASON", "reason", FORMAT_TEXT}, {0}};
+    static const Column process[] = {
+        {"Page faults", "page_faults", FORMAT_COUNT},
+        {"  that read a disk", "disk_faults", FORMAT_COUNT},
+        {"CPU in the kernel", "kernel_nanoseconds", FORMAT_NANOSECONDS},
+        {"CPU outside it", "user_nanoseconds", FORMAT_NANOSECONDS},
+        {"Compiler's thread", "compiler_nanoseconds", FORMAT_NANOSECONDS},
+        {0},
+    };
     output_record(run, lines);
-    add_bars(json_object_get(run, "phases"));
     output_section(json_object_get(run, "phases"), phases);
-    output_section(json_object_get(run, "misses"), misses);
+    putchar('\n');
+    output_record(run, process);
+    EACH_ROW (cause, json_object_get(run, "causes")) print_cause(cause, with_all);
     json_int_t unlisted = json_integer_value(json_object_get(run, "classes_loaded")) -
                           json_integer_value(json_object_get(run, "classes_cached")) -
                           (json_int_t)json_array_size(json_object_get(run, "misses"));
-    if (unlisted > 0) printf("\n%lld classes that missed are not listed.\n", unlisted);
+    if (unlisted > 0) printf("\n%lld more classes missed; a job names only the first.\n", unlisted);
 }
 
 int command_why(Invocation invocation) {
     query_open();
-    json_auto_t *apps = invocation.operand ? query_apps_named(invocation.operand) : NULL;
-    json_auto_t *run = last_run(json_string_value(json_object_get(json_array_get(apps, 0), "key")));
+    AUTO_FREE char *app = query_app_key(invocation.operand);
+    json_auto_t *run = last_run(app);
     if (!run) tool_fail(EXIT_FAILURE, "no run has been recorded yet");
     if (invocation.json)
         output_json(run);
     else
-        print_run(run);
+        print_run(run, invocation.all);
     return EXIT_SUCCESS;
 }

@@ -47,4 +47,5 @@
     "  verified BOOLEAN NOT NULL,"                                                                                     \
     "  methods INTEGER NOT NULL,"                                                                                      \
     "  compiled_methods INTEGER NOT NULL);"                                                                            \
+    "CREATE INDEX IF NOT EXISTS classes_by_name ON classes (name);"                                                    \
     "CREATE INDEX IF NOT EXISTS classes_by_layer ON classes (key);"

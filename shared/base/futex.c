@@ -1,4 +1,5 @@
 #include "base/futex.h"
+#include "base/activity.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -15,6 +16,7 @@ int64_t deadline_after(int64_t count, int64_t unit_nanos) {
 }
 
 void futex_wait(uint32_t *word, uint32_t expected, int64_t deadline) {
+    ACTIVITY_SCOPE(activity_ledger.state.activity == ACTIVITY_COLLECTING ? ACTIVITY_COLLECTING : ACTIVITY_WAITING);
     int kept = errno;
     struct timespec until = {deadline / NANOS_PER_SECOND, deadline % NANOS_PER_SECOND};
     syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline == NO_DEADLINE ? NULL : &until, NULL,

@@ -18,3 +18,12 @@ static inline void machine_relax(void) {
     __builtin_ia32_pause();
 #endif
 }
+
+// A clock that is cheaper than monotonic_nanos, in units that only a comparison with that tells.
+static inline int64_t machine_ticks(void) {
+#ifdef __x86_64__
+    return (int64_t)__builtin_ia32_rdtsc();
+#else
+    return monotonic_nanos();
+#endif
+}

@@ -71,6 +71,12 @@ typedef struct Options {
     bool exit_on_out_of_memory;
     bool building_layer;  // This process is the builder: no background compiler, and application code never runs.
 
+    // For tools.
+    bool dump_on_out_of_memory;
+    const char *heap_dump_path;            // A file or a folder, or NULL.
+    bool hide_counters, unshare_counters;  // -XX:-UsePerfData and -XX:+PerfDisableSharedMem, which do the same.
+    bool refuse_attach;
+
     // Stress modes and dumps: -XX:StressGC=N, -XX:+VerifyHeap, -XX:StressDeopt=N and so on.
     uint32_t stress_gc;          // Collect at every Nth allocation; 0 for never.
     bool verify_heap;            // Check the heap around each collection.

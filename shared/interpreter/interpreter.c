@@ -1,5 +1,6 @@
 #include "interpreter/interpreter.h"
 
+#include "base/activity.h"
 #include "classfile/bytecode.h"
 #include "interpreter/execute.h"
 #include "method_area/elementary.h"
@@ -38,6 +39,7 @@ static void unlock_method(Thread *t, MethodFrame *frame) {
 }
 
 static Value run_and_leave(Thread *t, MethodFrame *frame) {
+    INTERPRETING_SCOPE(true);
     bool unlocked = false;
     Value result = execute(t, frame, &unlocked);
     if ((frame->method->access & ACC_SYNCHRONIZED) && !unlocked) unlock_method(t, frame);
@@ -46,6 +48,7 @@ static Value run_and_leave(Thread *t, MethodFrame *frame) {
 }
 
 static __attribute__((noinline)) Value call_without_bytecode(Thread *t, Method *method, const Slot *arguments) {
+    INTERPRETING_SCOPE(false);
     if (method->linker != LINKER_NONE) {
         Method *target = linker_target(t, method, arguments);
         return target ? call_method(t, target, arguments) : NO_VALUE;

@@ -22,6 +22,7 @@
 #define THREAD_GROUP "java/lang/ThreadGroup"
 
 void (*vm_before_exit)(Thread *t);
+void (*vm_remove_files)(void);
 
 static Handle system_group, main_group;
 
@@ -126,6 +127,7 @@ static _Noreturn void exit_through_handlers(Thread *t, int status) {
 void vm_halt(Thread *t, int status) {
     void (*before_exit)(Thread *) = __atomic_exchange_n(&vm_before_exit, NULL, __ATOMIC_ACQ_REL);
     if (t && before_exit) before_exit(t);
+    if (LOAD_ACQUIRE(&vm_remove_files)) vm_remove_files();
     if (t && jni_has_loaded_foreign_library()) exit_through_handlers(t, status);
     fcloseall();  // Unlike fflush, it does not wait for a thread that is blocked on a stream.
     _exit(status);

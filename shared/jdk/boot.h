@@ -23,3 +23,6 @@ _Noreturn void vm_finish(Thread *t, int status);
 // Ends the process as Runtime.halt does, after calling `vm_before_exit` if that is set.
 _Noreturn void vm_halt(Thread *t, int status);
 extern void (*vm_before_exit)(Thread *t);
+
+// Called after that, if it is set, even by a thread that is not attached.
+extern void (*vm_remove_files)(void);

@@ -1,9 +1,11 @@
-// Performance counters, which live in ordinary buffers because no other process reads them, and the vector API.
+// The class library's performance counters, which no other process sees; its view of other JVMs'; and the vector API.
 #include "jni/jni_support.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
 #include "runtime/known.h"
+#include "wire/counters.h"
 #include <string.h>
+#include <unistd.h>
 
 // The buffer is on the heap, so that a boot heap can hold the class library's counters.
 static Value counter_new(Thread *t, Ref name, int32_t size, const void *contents, size_t contents_size) {
@@ -35,8 +37,12 @@ static Value perf_create_byte_array(Thread *t, Slot *arguments) {
                        arena_copy(&arena, ARRAY_DATA(uint8_t, value), length), length);
 }
 
-static Value perf_attach(Thread *t, Slot *arguments UNUSED) {
-    exception_throw(t, "java/lang/IllegalArgumentException", "Carafe does not share performance counters");
+// The mapping stays, so that a buffer that is used after `detach` does no harm.
+static Value perf_attach(Thread *t, Slot *arguments) {
+    int pid = slot_int(&arguments[2]) ?: getpid();
+    Bytes file = counters_map(pid);
+    if (file.data) return (Value){.ref = jni_direct_buffer_new(t, file.data, (int32_t)file.length)};
+    exception_throw(t, "java/lang/IllegalArgumentException", "Could not map vmid to user Name");
     return NO_VALUE;
 }
 

@@ -27,17 +27,28 @@ const char *jdk_version(void) {
     return constant_symbol(field->holder->file, field->info->constant_value)->text;
 }
 
-static void add_identity(PropertyList *list) {
+const char *vm_mode(void) {
     static const char modes[][20] = {[EXECUTE_MIXED] = "mixed mode",
                                      [EXECUTE_INTERPRETED] = "interpreted mode",
                                      [EXECUTE_COMPILED] = "compiled mode"};
+    return modes[options.execution];
+}
+
+const char *vm_arguments_text(Arena *arena) {
+    const char *text = "";
+    VECTOR_EACH (argument, &options.vm_arguments)
+        text = arena_format(arena, "%s%s%s", text, *text ? " " : "", *argument);
+    return text;
+}
+
+static void add_identity(PropertyList *list) {
     add(list, "java.vm.specification.name", "Java Virtual Machine Specification");
     add(list, "java.vm.specification.vendor", "Oracle Corporation");
     add(list, "java.vm.specification.version", "17");
-    add(list, "java.vm.name", "Carafe 64-Bit Server VM");
-    add(list, "java.vm.vendor", "The Carafe project");
+    add(list, "java.vm.name", VM_NAME);
+    add(list, "java.vm.vendor", VM_VENDOR);
     add(list, "java.vm.version", jdk_version());  // Programs parse it as the release of Java.
-    add(list, "java.vm.info", modes[options.execution]);
+    add(list, "java.vm.info", vm_mode());
     add(list, "jdk.debug", "release");
     if (options.execution != EXECUTE_INTERPRETED) add(list, "sun.management.compiler", "Carafe 64-Bit Compiler");
 }

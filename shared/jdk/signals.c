@@ -4,7 +4,7 @@
 #include "base/options.h"
 #include "compiler/compiler.h"
 #include "jdk/boot.h"
-#include "jdk/thread_dump.h"
+#include "jdk/upcalls.h"
 #include "jni/jni_support.h"
 #include "runtime/bus_errors.h"
 #include "runtime/call.h"
@@ -23,7 +23,9 @@
 #define HANDLER_IGNORE ((void *)1)
 #define HANDLER_IN_JAVA ((void *)2)
 
-static bool is_served;
+enum { COUNTERS_SLACK_NANOS = 20 * NANOS_PER_MILLI };
+
+static bool is_served, is_booted;
 static sem_t arrivals;
 static uint32_t pending[NSIG];
 
@@ -51,24 +53,33 @@ void signals_start(void) {
 }
 
 void signals_allow_thread_dumps(void) {
+    STORE_RELEASE(&is_booted, true);
     if (!options.reduce_signals) install(SIGQUIT, note_signal);
 }
 
-// False if `nanos` have passed first; 0 is no limit.
-static bool await_arrival(int64_t nanos) {
-    int64_t end = monotonic_nanos() + nanos;
+// False if `end`, by monotonic_nanos, comes first.
+static bool await_arrival(int64_t end) {
     struct timespec deadline = {end / NANOS_PER_SECOND, end % NANOS_PER_SECOND};
-    while ((nanos ? sem_clockwait(&arrivals, CLOCK_MONOTONIC, &deadline) : sem_wait(&arrivals)) != 0) {
+    while (sem_clockwait(&arrivals, CLOCK_MONOTONIC, &deadline) != 0) {
         if (errno == ETIMEDOUT) return false;
         CHECK(errno == EINTR);
     }
     return true;
 }
 
-// This thread has nothing else to do, so it keeps the sampler's time too: a short job needs no thread for that.
+static int64_t next_sample, next_counters;
+
+static int64_t after(int64_t nanos) { return nanos ? deadline_after(nanos, 1) : NO_DEADLINE; }
+
+// This thread has nothing else to do, so it keeps the time of the sampler and the counters too: a short job needs no
+// thread for that. One that is nearly due is taken along, so that an idle job wakes once for both.
 static void wait_for_signal(void) {
-    static int64_t until_sample = FIRST_SAMPLE_NANOS;
-    while (!await_arrival(until_sample)) until_sample = compiler_ask_for_samples();
+    while (!await_arrival(MIN(next_sample, next_counters))) {
+        bool counters_are_due = next_counters <= deadline_after(COUNTERS_SLACK_NANOS, 1);
+        if (next_sample <= monotonic_nanos()) next_sample = after(compiler_ask_for_samples());
+        if (counters_are_due)
+            next_counters = after(LOAD_ACQUIRE(&is_booted) ? diagnostics_update_counters() : FIRST_COUNTERS_NANOS);
+    }
 }
 
 static int take_signal(void) {
@@ -85,13 +96,15 @@ static void dispatch(Thread *t, int number) {
 }
 
 void signals_serve(void) {
+    next_sample = after(FIRST_SAMPLE_NANOS);
+    next_counters = after(FIRST_COUNTERS_NANOS);
     wait_for_signal();
     Thread *t = thread_attach();
     if (!t) fatal("too many threads to handle a signal");
     for (;;) {
         int number = take_signal();
         if (number == SIGQUIT) {
-            thread_dump_print(t);
+            diagnostics_answer_quit(t);
         } else {
             dispatch(t, number);
         }

@@ -5,7 +5,7 @@
 // starts, in a process that goes on to call signals_serve; in any other, signals keep the effect that they have.
 void signals_start(void);
 
-// From now on QUIT prints the stacks of all threads. Call once the VM has booted.
+// From now on QUIT prints the stacks of all threads, and tools can see the job. Call once the VM has booted.
 void signals_allow_thread_dumps(void);
 
 // Hands signals to their Java handlers until the process ends. The calling thread is not attached.

@@ -1,4 +1,5 @@
 // How a cached class becomes visible: the layer's side of runtime/upcalls.h.
+#include "base/activity.h"
 #include "base/lock.h"
 #include "layer/contents.h"
 #include "layer/layer.h"
@@ -78,6 +79,7 @@ static bool group_is_open(const ClaimGroup *group) {
 }
 
 Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name) {
+    ACTIVITY_SCOPE(ACTIVITY_CLAIMING);
     if (loader->kind == LOADER_BOOT) return NULL;
     if (layer_builder_load) return layer_builder_load(t, loader, name);
     if (loader->kind == LOADER_CUSTOM) return NULL;
@@ -116,6 +118,7 @@ static void forget(Thread *t, Class *cached) {
 }
 
 Class *layer_define_class(Thread *t, Class *cached, const ClassDefinition *definition) {
+    ACTIVITY_SCOPE(ACTIVITY_CLAIMING);
     heed_security_manager(t, cached);
     Bytes predicted = cached->file->bytes;
     bool is_same = cached->loader == definition->loader && predicted.length == definition->bytes.length &&
@@ -131,6 +134,7 @@ Class *layer_define_class(Thread *t, Class *cached, const ClassDefinition *defin
 
 // If a supertype is not the predicted one, the layer is distrusted by then and has unlinked the class's call site.
 bool layer_claim_generated(Thread *t, Class *cached) {
+    ACTIVITY_SCOPE(ACTIVITY_CLAIMING);
     if (cached->loader->slot) return slot_claim_generated(t, cached);
     if (!class_demand(t, cached->generated_for) || load_supertypes(t, cached) == LOADING_FAILED) return false;
     class_table_publish_cached(cached, mirror_protection_domain(cached->generated_for));

@@ -1,5 +1,6 @@
 #include "layer/job.h"
 
+#include "base/activity.h"
 #include "base/log.h"
 #include "compiler/compiler.h"
 #include "interpreter/interpreter.h"
@@ -13,6 +14,7 @@
 #include "wire/notify.h"
 #include <errno.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 LAYERED LayerContents layer_contents;
@@ -23,14 +25,36 @@ static Wire__Report report = WIRE__REPORT__INIT;
 static VECTOR(Wire__Phase *) phases;
 static int64_t phase_start;
 
-void job_end_phase(const char *name) {
-    int64_t now = monotonic_nanos();
+static void add_phase(const char *name, int64_t nanos) {
     Wire__Phase *phase = ARENA_NEW(&arena, Wire__Phase);
     wire__phase__init(phase);
     phase->name = (char *)name;
-    phase->nanoseconds = (uint64_t)(now - phase_start);
+    phase->nanoseconds = (uint64_t)nanos;
     VECTOR_PUSH(&arena, &phases, phase);
+}
+
+void job_end_phase(const char *name) {
+    int64_t now = monotonic_nanos();
+    add_phase(name, now - phase_start);
     phase_start = now;
+}
+
+static uint64_t nanos_of(struct timeval time) { return (uint64_t)(time.tv_sec * 1000000 + time.tv_usec) * 1000; }
+
+static void describe_time(void) {
+    int64_t nanos[ACTIVITY_COUNT];
+    activities_so_far(nanos);
+    for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        add_phase(activity_name(activity), nanos[activity]);
+    report.n_phases = phases.count;
+    report.phases = phases.items;
+    struct rusage usage;
+    if (getrusage(RUSAGE_SELF, &usage) != 0) return;
+    report.page_faults = (uint64_t)(usage.ru_minflt + usage.ru_majflt);
+    report.disk_faults = (uint64_t)usage.ru_majflt;
+    report.user_nanoseconds = nanos_of(usage.ru_utime);
+    report.kernel_nanoseconds = nanos_of(usage.ru_stime);
+    report.compiler_nanoseconds = (uint64_t)compiler_nanos_spent();
 }
 
 static void map_layers(void) {
@@ -90,9 +114,7 @@ bool job_ask_for_whole_layer(Key *key) {
 }
 
 static void send_report(UNUSED Thread *t) {
-    job_end_phase("program");
-    report.n_phases = phases.count;
-    report.phases = phases.items;
+    describe_time();
     report_describe_job(&arena, &report);
     notify_report(&report);
 }

@@ -1,5 +1,6 @@
 #include "layer/slots.h"
 
+#include "base/activity.h"
 #include "base/lock.h"
 #include "layer/contents.h"
 #include "layer/source.h"
@@ -78,6 +79,7 @@ static void identify(const ClassDefinition *definition, const Symbol *name) {
 }
 
 Class *layer_find_slot_class(ClassDefinition *definition, const Symbol *name) {
+    ACTIVITY_SCOPE(ACTIVITY_CLAIMING);
     if (!LOAD_ACQUIRE(&definition->loader->is_settled)) {
         LOCK_SCOPE(&lock);
         if (!definition->loader->is_settled && may_have_slot(definition)) identify(definition, name);

@@ -1,5 +1,6 @@
 #include "runtime/class_table.h"
 
+#include "base/activity.h"
 #include "base/log.h"
 #include "method_area/loader_slot.h"
 #include "runtime/allocate.h"
@@ -112,6 +113,7 @@ static bool revive(Class *klass, Ref protection_domain) {
 }
 
 bool class_table_add_from_slot(Thread *t, Class *klass, Ref protection_domain) {
+    ACTIVITY_SCOPE(ACTIVITY_CLAIMING);
     if (!revive(klass, protection_domain)) {
         throw_out_of_memory(t, "Java heap space");
         return false;

@@ -1,6 +1,7 @@
 // Deriving a class from its bytes (JVMS 5.3.5). The first classes are defined before there is a Thread.
 #include "runtime/loading.h"
 
+#include "base/activity.h"
 #include "base/options.h"
 #include "method_area/class_build.h"
 #include "method_area/code.h"
@@ -195,6 +196,7 @@ static bool offer_to_layer(Thread *t, ClassDefinition *definition, const Symbol 
 }
 
 Class *class_define(Thread *t, const ClassDefinition *given) {
+    ACTIVITY_SCOPE(ACTIVITY_LOADING);
     ClassDefinition copy = *given, *definition = &copy;  // A slot may take the place of its loader.
     Class *claimed = NULL;
     if (definition->name && offer_to_layer(t, definition, definition->name, &claimed)) return claimed;

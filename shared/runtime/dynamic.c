@@ -1,6 +1,7 @@
 // Call sites and constants that the class library links, through java.lang.invoke.MethodHandleNatives.
 #include "runtime/dynamic.h"
 
+#include "base/activity.h"
 #include "base/lock.h"
 #include "classfile/opcodes.h"
 #include "runtime/access.h"
@@ -183,6 +184,7 @@ static void link_through_library(Thread *t, Method *caller, CallSite *site) {
 }
 
 bool call_site_link(Thread *t, Method *caller, CallSite *site) {
+    ACTIVITY_SCOPE(ACTIVITY_LINKING);
     if (!LOAD_ACQUIRE(&site->target) && !LOAD_ACQUIRE(&site->error)) {
         if (caller->info->code[site->bci] == OP_invokedynamic && call_site_link_directly(t, caller, site)) return true;
         if (t->exception) {

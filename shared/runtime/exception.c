@@ -7,6 +7,7 @@
 #include "runtime/java_string.h"
 #include "runtime/known.h"
 #include "runtime/loading.h"
+#include "runtime/upcalls.h"
 #include "runtime/whereabouts.h"
 #include <stdarg.h>
 #include <stdio.h>
@@ -134,6 +135,7 @@ static _Noreturn void exit_for_lack_of_memory(const char *what) {
 }
 
 void throw_out_of_memory(Thread *t, const char *what) {
+    if (options.dump_on_out_of_memory) diagnostics_out_of_memory(t, what);
     if (options.exit_on_out_of_memory) exit_for_lack_of_memory(what);
     if (!last_resort_error) fatal("out of memory while the VM starts: %s", what);
     t->exception = 0;

@@ -2,6 +2,7 @@
 // CLASS_INITIALIZING runs the initializer. So a job writes nothing of a cached class but that byte and the mirror.
 #include "runtime/loading.h"
 
+#include "base/activity.h"
 #include "base/lock.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
@@ -32,6 +33,7 @@ static bool is_being_initialized_here(const Class *klass) {
 }
 
 static COLD void wait_for_initializer(Thread *t, const Class *klass) {
+    ACTIVITY_SCOPE(ACTIVITY_WAITING);
     thread_enter_safe(t);
     pthread_mutex_lock(&waiting_lock);
     __atomic_add_fetch(&waiter_count, 1, __ATOMIC_SEQ_CST);
@@ -139,6 +141,7 @@ static COLD void throw_earlier_failure(Thread *t, const Class *klass) {
 }
 
 static bool run_initialization(Thread *t, Class *klass) {
+    ACTIVITY_SCOPE(ACTIVITY_INITIALIZING);
     Initialization running = {innermost_initialization, klass};
     innermost_initialization = &running;
     bool ready = (!klass->has_constant_statics || store_constant_statics(t, klass)) && initialize_supertypes(t, klass);

@@ -3,6 +3,7 @@
 // Every step can be repeated, so threads that link the same class at once need not wait for each other.
 #include "runtime/loading.h"
 
+#include "base/activity.h"
 #include "base/options.h"
 #include "method_area/dispatch.h"
 #include "runtime/constraints.h"
@@ -119,6 +120,7 @@ bool class_link(Thread *t, Class *klass) {
     if (class_state(klass) == CLASS_CACHED && !class_demand(t, klass)) return false;
     ClassState state = class_state(klass);
     if (state != CLASS_LOADED) return true;
+    ACTIVITY_SCOPE(ACTIVITY_LINKING);
     Linking linking = {t, klass};
     // The poll bounds the recursion over a deep hierarchy.
     if (!thread_poll(t) || !link_supertypes(t, klass)) return false;

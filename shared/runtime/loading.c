@@ -1,6 +1,7 @@
 // Finding the class that a name means to a loader (JVMS 5.3).
 #include "runtime/loading.h"
 
+#include "base/activity.h"
 #include "base/lock.h"
 #include "base/options.h"
 #include "runtime/boot_path.h"
@@ -80,6 +81,7 @@ Class *class_find_loaded(Loader *loader, const Symbol *name) {
 }
 
 static Class *load_from_boot_path(Thread *t, Loader *boot, const Symbol *name) {
+    ACTIVITY_SCOPE(ACTIVITY_LOADING);
     SCRATCH_ARENA(scratch);
     BootClassFile found = boot_path_find(&scratch, name);
     if (!found.bytes.data) return NULL;
@@ -103,6 +105,7 @@ static Class *call_load_class(Thread *t, Loader *loader, const Symbol *name) {
 
 // A loader that is not parallel capable counts on the VM to hold its monitor.
 static Class *ask_loader(Thread *t, Loader *loader, const Symbol *name) {
+    ACTIVITY_SCOPE(ACTIVITY_LOADING);
     uint32_t lock_map = KNOWN_OFFSET("java/lang/ClassLoader", "parallelLockMap");
     CHECK(t);  // Only the boot loader works without one.
     if (!*loader->object) return NULL;

@@ -1,6 +1,7 @@
 // Resolving fields and methods by name (JVMS 5.4.3.2 to 5.4.3.4), and the errors of failed selection.
 #include "runtime/resolve.h"
 
+#include "base/activity.h"
 #include "method_area/call_site.h"
 #include "method_area/dispatch.h"
 #include "method_area/lookup.h"
@@ -30,6 +31,7 @@ static bool constrain_field(Thread *t, const Class *from, const Field *field) {
 }
 
 Field *resolve_field_by_name(Thread *t, Class *from, Class *owner, const Symbol *name, const Symbol *descriptor) {
+    ACTIVITY_SCOPE(ACTIVITY_LINKING);
     Field *field = class_find_field(owner, name, descriptor);
     if (!field) {
         exception_throw(t, "java/lang/NoSuchFieldError", "%s", name->text);
@@ -85,6 +87,7 @@ static COLD void throw_wrong_kind_of_owner(Thread *t, const Class *owner, const 
 
 Method *resolve_method_by_name(Thread *t, Class *from, Class *owner, const Symbol *name, const Symbol *descriptor,
                                bool is_interface) {
+    ACTIVITY_SCOPE(ACTIVITY_LINKING);
     SCRATCH_ARENA(scratch);
     Method *method = find_method(owner, name, descriptor);
     if (class_is_interface(owner) != is_interface) {

@@ -1,5 +1,6 @@
 #include "runtime/safepoint.h"
 
+#include "base/activity.h"
 #include "base/futex.h"
 #include "base/log.h"
 #include "base/options.h"
@@ -48,6 +49,7 @@ static bool is_safepoint_wanted(void) { return __atomic_load_n(&safepoint_wanted
 
 // The next safepoint waits for `held_threads` to drain, so a stopped thread always gets to run in between.
 COLD static void stop_for_safepoint(Thread *t) {
+    ACTIVITY_SCOPE(ACTIVITY_COLLECTING);
     if (world_depth) return;
     __atomic_add_fetch(&held_threads, 1, __ATOMIC_SEQ_CST);
     if (is_safepoint_wanted()) {
@@ -143,6 +145,7 @@ static void report(int64_t start, int64_t stopped, int64_t end) {
 static int64_t time_for_log(void) { return log_is_configured() ? monotonic_nanos() : 0; }
 
 void safepoint_run(Thread *t, void (*operation)(Thread *t, void *context), void *context) {
+    ACTIVITY_SCOPE(ACTIVITY_COLLECTING);
     WORLD_SCOPE(t);
     if (is_safepoint_wanted()) {
         operation(t, context);

@@ -109,6 +109,12 @@ void strings_visit_interned(RefVisitor visit, void *context) {
     }
 }
 
+void strings_visit_shared(void (*visit)(Ref string, void *context), void *context) {
+    for (uint32_t i = 0; i < frozen.capacity; i++) {
+        if (frozen.buckets[i].string) visit(frozen.buckets[i].string, context);
+    }
+}
+
 static void check_pinned(Ref *string, void *context UNUSED) { CHECK(heap_is_pinned(*string)); }
 
 void strings_freeze(void) {

@@ -50,3 +50,6 @@ Class *layer_find_slot_class(struct ClassDefinition *definition, const Symbol *n
 
 // layer: claims a CLASS_CACHED class that the VM generated, for class_demand. False with an exception pending.
 MUST_CHECK bool layer_claim_generated(Thread *t, Class *cached);
+
+// diagnostics: an OutOfMemoryError is about to be thrown, and the first is to dump the heap. May collect.
+void diagnostics_out_of_memory(Thread *t, const char *what);

@@ -37,7 +37,7 @@ def test_why_tells_of_the_last_run_or_the_named_one(warm_mocked):
         run = warm_mocked.json("why", *operand)
         assert (run["classes_loaded"], run["classes_cached"]) == (100, cached)
     text = warm_mocked.do("why")
-    assert "mock.Missed  not in a layer" in text and "1.50 ms" in text and "not built yet" in text
+    assert "1 class missed: not in a layer\n    mock.Missed\n" in text and "1.50 ms" in text and "not built yet" in text
 
 
 def test_odd_names_stay_harmless(mocked):
@@ -66,10 +66,18 @@ def test_verify_drops_only_the_damaged(warm_mocked):
 
 @pytest.mark.parametrize("arguments, status, message", [
     ([], 2, "Usage"),
-    (["stats"], 2, "`stats` is not a command"),
+    (["stauts"], 2, "`stauts` is not a command; did you mean `carafe status`?"),
+    (["frobnicate"], 2, "see `carafe --help`"),
     (["-version"], 2, "after `carafe run`"),
-    (["top"], 2, "`top` is not implemented"),
-    (["status", "--jsn"], 2, "does not take `--jsn`"),
+    (["apps", "--sort", "colour"], 2, "--sort takes one of: key runs"),
+    (["apps", "--limit", "0"], 2, "needs a number"),
+    (["apps", "--limit"], 2, "needs N"),
+    (["class", "Nope"], 1, "no class `Nope`"),
+    (["class", "Nope", "--show", "all"], 2, "--show takes"),
+    (["strings", "--app", "Nope"], 1, "no application `Nope`"),
+    (["stack", "me"], 2, "not a process id"),
+    (["heap", "2147483647"], 1, "no process 2147483647"),
+    (["status", "--jsn"], 2, "does not take `--jsn`; did you mean `--json`?"),
     (["status", "now"], 2, "does not take `now`"),
     (["evict"], 2, "needs APP"),
     (["evict", "Nope"], 1, "no application `Nope`"),

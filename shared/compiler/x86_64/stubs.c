@@ -1,4 +1,5 @@
 // The C side of stubs.S: installing it, passing arguments between Slots and registers, and the faults of null checks.
+#include "base/activity.h"
 #include "base/options.h"
 #include "compiler/compiler.h"
 #include "compiler/runtime_calls.h"
@@ -80,6 +81,7 @@ typedef ResultRegisters EnterStub(Thread *t, Method *method, const void *entry, 
 __attribute__((no_sanitize("undefined"))) static Value enter(Thread *t, Method *method, const void *entry,
                                                              const ArgumentRegisters *registers, const uint64_t *stack,
                                                              size_t stack_count) {
+    INTERPRETING_SCOPE(false);
     ResultRegisters result = ((EnterStub *)stub_address(STUB_ENTER))(t, method, entry, registers, stack, stack_count);
     if (t->exception) return NO_VALUE;
     return is_float(method->return_type) ? (Value){.d = result.floating} : (Value){.j = result.integer};

@@ -47,6 +47,7 @@ typedef enum ManagementAttribute {
     VM_OPTION_COUNT = 104,
     PROCESS_ID = 201,
     PHYSICAL_MEMORY_BYTES = 202,
+    COLLECTION_ATTRIBUTE_COUNT = 401,
     PEAK_THREAD_STATISTIC = 801,
     DELAY_TIME_STATISTIC = 803,
     PEAK_USAGE_STATISTIC = 805,
@@ -88,6 +89,7 @@ static jlong get_long_attribute(JNIEnv *env, jobject bean, ManagementAttribute a
     case COLLECTION_MILLIS: return management_collection_nanos(jni_ref(bean)) / NANOS_PER_MILLI;
     case COLLECTION_COUNT: return management_collection_count(jni_ref(bean));
     case VM_OPTION_COUNT: return management_option_count();
+    case COLLECTION_ATTRIBUTE_COUNT: return 1;
     case PROCESS_ID: return getpid();
     case PHYSICAL_MEMORY_BYTES: return (jlong)machine_memory_bytes();
     default: return UNKNOWN_FIGURE;

@@ -2,10 +2,14 @@
 #include "jdk/management/management.h"
 
 #include "base/options.h"
+#include "jdk/upcalls.h"
 #include "runtime/allocate.h"
 #include "runtime/call.h"
+#include "runtime/exception.h"
 #include "runtime/java_string.h"
 #include "runtime/known.h"
+#include <errno.h>
+#include <string.h>
 
 #define FACTORY "sun/management/ManagementFactoryHelper"
 
@@ -127,7 +131,35 @@ static jobject get_pool_peak_usage(JNIEnv *env, jobject pool) {
 // Null is how a pool says that it keeps no such figure.
 static jobject get_pool_collection_usage(UNUSED JNIEnv *env, UNUSED jobject pool) { return NULL; }
 
+typedef struct CollectionAttribute {
+    const char *name;
+    char type;
+    const char *description;
+} CollectionAttribute;
+
+// The class library insists on one.
+static jint get_collection_attributes(UNUSED JNIEnv *env, UNUSED jobject manager, CollectionAttribute *attributes,
+                                      jint count) {
+    if (count > 0) *attributes = (CollectionAttribute){"GcThreadCount", 'I', "Number of GC threads"};
+    return count > 0;
+}
+
+// The record starts with the collection's number, and 0 there is how a collector says that it keeps no such record.
+static void get_last_collection(UNUSED JNIEnv *env, UNUSED jobject manager, jlong *record) { *record = 0; }
+
+static jint dump_heap(JNIEnv *env, jstring file, jboolean only_live) {
+    VM_ENTRY(env);
+    if (!jni_require_object(t, file)) return JNI_ERR;
+    AUTO_FREE char *path = string_to_utf8(jni_ref(file));
+    if (diagnostics_dump_heap(t, path, only_live) >= 0) return JNI_OK;
+    exception_throw(t, "java/io/IOException", "%s", strerror(errno));
+    return JNI_ERR;
+}
+
 void management_add_memory_functions(void **table) {
+    table[MANAGEMENT_COLLECTION_ATTRIBUTES] = get_collection_attributes;
+    table[MANAGEMENT_LAST_COLLECTION] = get_last_collection;
+    table[MANAGEMENT_DUMP_HEAP] = dump_heap;
     table[MANAGEMENT_MEMORY_POOLS] = get_pools;
     table[MANAGEMENT_MEMORY_MANAGERS] = get_managers;
     table[MANAGEMENT_MEMORY_USAGE] = get_memory_usage;
