@@ -4,6 +4,7 @@
 #include "builder/failure.h"
 #include "jdk/boot_heap.h"
 #include "layer/identity.h"
+#include "method_area/code.h"
 #include "runtime/java_string.h"
 #include "runtime/known.h"
 #include <fnmatch.h>
@@ -83,5 +84,16 @@ void audit_pinned_objects(void) {
         table_put(&checked, &arena, klass, klass);
         if (belongs_to_a_process(klass) || !class_is_initialized(klass))
             build_fail("boot heap: it holds an instance of %s", klass->name->text);
+    }
+}
+
+void audit_code_index(void) {
+    EACH_CLASS (klass) {
+        EACH_METHOD (method, klass) {
+            const Code *code = method->code ?: method->reserve;
+            uintptr_t start = code ? (uintptr_t)code->start : 0;
+            if (code && (code_at(start) != code || code_at(start + code->size - 1) != code))
+                build_fail("the code of %s.%s is not in the index", klass->name->text, method->name->text);
+        }
     }
 }

@@ -1,4 +1,5 @@
-// Checks that the boot heap holds nothing of the process that built it. Each fault ends the build, by name.
+// Checks that the boot heap holds nothing of the process that built it, and that the layer is sound.
+// Each fault ends the build, by name.
 #pragma once
 
 #include "runtime/frame.h"
@@ -11,6 +12,9 @@ void natives_unbind_all(void);
 
 // Fails if a native method has been called that is not listed as pure.
 void audit_natives(void);
+
+// Fails unless the frame walker would find each method's code from its first and last bytes.
+void audit_code_index(void);
 
 // Fails on a pinned thread, descriptor, direct buffer or random generator, and on an instance of a class that is not
 // initialized.

@@ -128,6 +128,7 @@ void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
     compiler_freeze();
     strings_freeze();
     symbols_freeze();
+    audit_code_index();
 }
 
 static Wire__CachedClass *describe_class(Arena *arena, const Class *klass, uint64_t *code_bytes) {
