@@ -29,7 +29,8 @@ static void check_request(const Wire__BuildRequest *request) {
     if (strcmp(request->build_id, build_id) != 0) build_fail("Carafe has been replaced by another build");
     options.jdk_home = request->jdk->home;
     options.java_home = request->jdk->java_home;
-    if (strcmp(identify_jdk(&arena)->key, request->jdk->key) != 0) build_fail("the JDK has changed");
+    if (strcmp(identify_jdk(&arena)->key, request->jdk->key) != 0)
+        build_fail("the job's CPU features are not the builder's");
     const Wire__App *application = request->app;
     if (!application) return;
     if (strcmp(application_key(request->jdk, application).text, application->key) != 0)

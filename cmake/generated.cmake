@@ -13,7 +13,7 @@ add_custom_command(OUTPUT ${protocol_sources} ${protocol_headers}
 string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
 file(CONFIGURE OUTPUT build_flags.txt CONTENT "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}
 ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${configuration}} ${CMAKE_EXE_LINKER_FLAGS}
-${CARAFE_ASSERTS} ${CARAFE_SANITIZE} ${CARAFE_JDK}\n")
+${CARAFE_ASSERTS} ${CARAFE_SANITIZE} ${default_jdk}\n")
 set(product_folders shared client daemon builder proto cmake)
 list(TRANSFORM product_folders APPEND /[a-z]*[a-zS])  # Not what editors leave behind.
 file(GLOB_RECURSE identifying_files CONFIGURE_DEPENDS ${product_folders})

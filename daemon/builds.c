@@ -25,6 +25,7 @@ static struct {
     Arena arena;
     const char *title;  // NULL if no build is under way.
     Key key, jdk_key;   // The second is empty for a JDK layer.
+    JdkImage image;     // For a JDK layer.
     int64_t started_at;
 } current;
 
@@ -88,7 +89,8 @@ static const char *adopt(const Wire__BuildResult *result) {
     bool built = result->outcome == WIRE__BUILD_RESULT__OUTCOME__BUILT;
     if (!built && result->outcome != WIRE__BUILD_RESULT__OUTCOME__UNCHANGED) return result->error;
     if (!built && !*current.jdk_key.text) return "the builder wrote no layer";
-    if (built && !catalog_publish(key, store_draft_name("layer").text, result))
+    const JdkImage *image = *current.jdk_key.text ? NULL : &current.image;
+    if (built && !catalog_publish(key, store_draft_name("layer").text, result, image))
         return arena_format(&current.arena, "cannot publish the layer: %s", strerror(errno));
     rename(store_draft_name("hints").text, store_hints_name(key).text);
     hints_release(key, !built);
@@ -150,7 +152,10 @@ static void start(Key key, const Wire__BuildRequest *subject) {
     Wire__BuildRequest request = *subject;
     request.build_id = (char *)build_id;
     request.layer_path = absolute(store_draft_name("layer"));
-    if (request.app) add_application_paths(&request);
+    if (request.app)
+        add_application_paths(&request);
+    else
+        current.image = store_read_image(request.jdk->home);
     log_line("building the layer of %s (%s), %s", current.title, key.text,
              *request.previous_layer_path ? "to add what jobs missed" : "which is missing");
     builder_start(&request, on_built);

@@ -16,7 +16,8 @@ static bool is_published(const char *key) {
 
 static bool is_accounted_for(const char *name, const char *key) {
     const char *suffix = name + KEY_LENGTH;
-    bool is_layer = strcmp(suffix, LAYER_SUFFIX) == 0 || strcmp(suffix, STAMP_SUFFIX) == 0;
+    bool is_layer =
+        strcmp(suffix, LAYER_SUFFIX) == 0 || strcmp(suffix, STAMP_SUFFIX) == 0 || strcmp(suffix, IMAGE_SUFFIX) == 0;
     return is_layer ? is_published(key) : hints_own_file(key, name);
 }
 
@@ -72,8 +73,8 @@ static void touch(const char *key, Wire__Jdk *jdk, Wire__App *app) {
     SqlArgument now = SQL_INTEGER(catalog_now());
     if (SQL_RUN("UPDATE layers SET used_at = ? WHERE key = ? RETURNING 1", now, SQL_TEXT(key))) return;
     AUTO_FREE char *title = app ? text_format("%s", app->title) : text_format("JDK %s", jdk->home);
-    SQL_RUN("INSERT INTO layers (key, jdk_key, title, used_at) VALUES (?, ?, ?, ?)", SQL_TEXT(key),
-            SQL_TEXT(app ? jdk->key : NULL), SQL_TEXT(title), now);
+    SQL_RUN("INSERT INTO layers (key, jdk_key, jdk_home, title, used_at) VALUES (?, ?, ?, ?, ?)", SQL_TEXT(key),
+            SQL_TEXT(app ? jdk->key : NULL), SQL_TEXT(app ? NULL : jdk->home), SQL_TEXT(title), now);
     Wire__BuildRequest request = WIRE__BUILD_REQUEST__INIT;
     request.jdk = jdk;
     request.app = app;
@@ -103,7 +104,8 @@ static Keys layers_built_on(Arena *arena, const char *key) {
 }
 
 static void unrecord_layer(const char *key) {
-    SQL_RUN("UPDATE layers SET checksum = NULL, bytes = 0, code_bytes = 0, classes = 0 WHERE key = ?", SQL_TEXT(key));
+    SQL_RUN("UPDATE layers SET checksum = NULL, bytes = 0, code_bytes = 0, classes = 0, crashes = 0 WHERE key = ?",
+            SQL_TEXT(key));
     SQL_RUN("DELETE FROM classes WHERE key = ?", SQL_TEXT(key));
     hints_unsettle(key);
 }
@@ -148,12 +150,12 @@ static void record_classes(const char *key, const Wire__BuildResult *result) {
     }
 }
 
-bool catalog_publish(const char *key, const char *draft, const Wire__BuildResult *result) {
+bool catalog_publish(const char *key, const char *draft, const Wire__BuildResult *result, const JdkImage *image) {
     drop_those_built_on(key);
     unrecord_layer(key);
     Key checksum;
     uint64_t bytes = 0;
-    if (!store_publish(draft, key, &checksum, &bytes)) {
+    if (!store_publish(draft, key, &checksum, &bytes) || (image && !store_stamp_image(key, image))) {
         int error = errno;
         store_remove_layer(key);
         errno = error;
@@ -162,16 +164,31 @@ bool catalog_publish(const char *key, const char *draft, const Wire__BuildResult
     SQL_RUN("UPDATE layers SET checksum = ?, bytes = ?, code_bytes = ?, classes = ? WHERE key = ?",
             SQL_TEXT(checksum.text), SQL_INTEGER(bytes), SQL_INTEGER(result->code_bytes),
             SQL_INTEGER(result->n_classes), SQL_TEXT(key));
+    if (image)
+        SQL_RUN("UPDATE layers SET image_checksum = ? WHERE key = ?", SQL_TEXT(image->checksum.text), SQL_TEXT(key));
     record_classes(key, result);
     return true;
 }
 
+static bool image_is_unchanged(const char *key, const char *home, const char *checksum, bool thorough) {
+    if (!thorough && store_image_is_stamped(key, home)) return true;
+    JdkImage image = store_read_image(home);
+    return strcmp(image.checksum.text, checksum) == 0 && store_stamp_image(key, &image);
+}
+
+// Why the published layer `key` is of no use, or NULL.
+static const char *find_defect(const char *key, bool thorough) {
+    SQL_QUERY(row, "SELECT checksum, jdk_home, image_checksum FROM layers WHERE key = ?", SQL_TEXT(key));
+    if (!database_step(row)) return "the catalog has failed";
+    const char *home = database_text(row, 1);
+    if (*home && !image_is_unchanged(key, home, database_text(row, 2), thorough)) return "the JDK has changed";
+    bool is_intact = (!thorough && store_is_stamped(key)) || store_recheck(key, database_text(row, 0));
+    return is_intact ? NULL : "its file is missing or damaged";
+}
+
 bool catalog_check(const char *key, bool thorough) {
-    SCRATCH_ARENA(arena);
-    Keys checksums = catalog_keys(&arena, "SELECT checksum FROM layers WHERE key = ? AND checksum IS NOT NULL",
-                                  SQL_ARGUMENTS(SQL_TEXT(key)));
-    if (!checksums.count) return false;
-    if ((!thorough && store_is_stamped(key)) || store_recheck(key, checksums.items[0].text)) return true;
-    catalog_drop(key, "its file is missing or damaged");
-    return false;
+    if (!is_published(key)) return false;
+    const char *defect = find_defect(key, thorough);
+    if (defect) catalog_drop(key, defect);
+    return !defect;
 }

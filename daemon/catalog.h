@@ -21,12 +21,14 @@ void catalog_touch(Wire__Jdk *jdk, Wire__App *app);
 // Adds a run to the counts of the layer `key`, and keeps the report as its last.
 void catalog_record_run(const char *key, const Wire__Report *report);
 
-// Publishes `draft` as the layer `key`. A JDK's layer drops those that were built on its predecessor.
+// Publishes `draft` as the layer `key`. A JDK's layer drops those that were built on its predecessor; `image`
+// is that JDK as it was before the build, and NULL for an application's layer.
 // On failure, leaves errno set and no layer.
-MUST_CHECK bool catalog_publish(const char *key, const char *draft, const Wire__BuildResult *result);
+MUST_CHECK bool catalog_publish(const char *key, const char *draft, const Wire__BuildResult *result,
+                                const JdkImage *image);
 
 // Whether the layer `key` is published and intact. Its content is checked if it does not bear its stamp, or if
-// `thorough`; a damaged layer is dropped.
+// `thorough`; a damaged layer is dropped. The same goes for the JDK behind a JDK layer.
 bool catalog_check(const char *key, bool thorough);
 
 // Removes the layer `key`, and those built on it, but keeps what is known about them.

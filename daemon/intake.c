@@ -1,6 +1,7 @@
 #include "daemon/intake.h"
 
 #include "daemon/builds.h"
+#include "daemon/crashes.h"
 #include "daemon/hints.h"
 #include "daemon/log.h"
 #include "wire/notify.h"
@@ -80,6 +81,8 @@ void intake_report(const Wire__Report *report) {
     Wire__App *app = report->app;
     if (!admit(report->jdk, app)) return;
     const char *jdk_key = report->jdk->key;
+    crashes_note(report);
+    if (report->crashed) return;
     catalog_record_run(app ? app->key : jdk_key, &description);
 
     note_use(jdk_key, report->jdk_layer, report->layer_problem);

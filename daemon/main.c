@@ -1,11 +1,12 @@
 // carafed: the one writer of a cache folder. It starts in that folder with its socket open (wire/endpoint.h), and
-// leaves when it is told to, has been idle for long, or finds its socket gone.
+// leaves when it is told to, has been idle for long, or finds its socket gone. See also service.h.
 #include "daemon/builds.h"
 #include "daemon/catalog.h"
 #include "daemon/eviction.h"
 #include "daemon/log.h"
 #include "daemon/requests.h"
 #include "daemon/server.h"
+#include "daemon/service.h"
 #include "daemon/state/settings.h"
 #include "wire/endpoint.h"
 #include "wire/installation.h"
@@ -28,6 +29,7 @@ enum {
 
 static uv_timer_t idle_timer, commit_timer, proof_timer;
 static struct stat own_socket;
+static bool stays_when_idle;  // As a service that nothing would start again.
 
 // Undoes what the job that started the daemon had set for itself.
 static void shed_inheritance(void) {
@@ -69,7 +71,7 @@ static void leave(const char *reason) {
 }
 
 static void on_idle_time(UNUSED uv_timer_t *timer) {
-    if (!builds_current()) leave("idle");
+    if (!builds_current() && !stays_when_idle) leave("idle");
 }
 
 static void on_signal(UNUSED uv_signal_t *handle, int signal) { leave(strsignal(signal)); }
@@ -121,7 +123,7 @@ static void watch_events(uv_loop_t *loop) {
 // What jobs send from here on goes to a new daemon, which waits for the lock and takes up the queue.
 static void shut_down(void) {
     prove_working();
-    if (socket_is_in_place()) unlink(SOCKET_FILE);
+    if (socket_is_in_place() && !service_is_activated()) unlink(SOCKET_FILE);
     builds_interrupt();
     server_drain();
     database_commit();
@@ -129,15 +131,19 @@ static void shut_down(void) {
 }
 
 int main(int argc, char **argv) {
+    bool is_service = argc == 2 && strcmp(argv[1], "--service") == 0;
+    if (is_service) service_start();
+    stays_when_idle = is_service && !service_is_activated();
     // Listening again makes this process, not the job that made the socket, the peer that clients see.
     if (argc != 2 || listen(INHERITED_LISTENER, SOMAXCONN) != 0 || stat(SOCKET_FILE, &own_socket) != 0) {
-        fputs("carafed is started by `carafe run`, when it is needed.\n", stderr);
+        fputs("carafed is started by `carafe run`, when it is needed, or as `carafed --service`.\n", stderr);
         return EXIT_FAILURE;
     }
     fcntl(INHERITED_LISTENER, F_SETFD, FD_CLOEXEC);
     shed_inheritance();
     log_open();
-    if (strcmp(basename(argv[1]), build_id) != 0) log_and_exit("started by a job of another build than %s", build_id);
+    if (!is_service && strcmp(basename(argv[1]), build_id) != 0)
+        log_and_exit("started by a job of another build than %s", build_id);
     lock_folder();
     log_line("started as process %d", getpid());
     catalog_open();

@@ -15,6 +15,7 @@
 #include <xxhash.h>
 
 #define DRAFT_PREFIX "new."
+#define IMAGE_LIMIT (2 * GIB)  // A job names the file, and the daemon serves nobody while it reads.
 
 static FileName name_of(const char *stem, const char *suffix) {
     FileName name;
@@ -52,12 +53,12 @@ static bool checksum_file(int file, Key *checksum) {
     return count == 0;
 }
 
-static bool write_stamp(const char *key, const struct stat *file) {
+static bool write_stamp(const char *key, const char *suffix, const struct stat *file) {
     char stamp[STAMP_SIZE];
     stamp_format(stamp, file);
     FileName draft = store_draft_name("stamp");
     unlink(draft.text);
-    return symlink(stamp, draft.text) == 0 && rename(draft.text, name_of(key, STAMP_SUFFIX).text) == 0;
+    return symlink(stamp, draft.text) == 0 && rename(draft.text, name_of(key, suffix).text) == 0;
 }
 
 bool store_publish(const char *draft, const char *key, Key *checksum, uint64_t *bytes) {
@@ -68,7 +69,7 @@ bool store_publish(const char *draft, const char *key, Key *checksum, uint64_t *
         rename(draft, store_layer_name(key).text) != 0 || fstat(file, &state) != 0)
         return false;
     *bytes = (uint64_t)state.st_size;
-    return write_stamp(key, &state);
+    return write_stamp(key, STAMP_SUFFIX, &state);
 }
 
 bool store_is_stamped(const char *key) {
@@ -86,10 +87,31 @@ bool store_recheck(const char *key, const char *checksum) {
     FileName layer = store_layer_name(key);
     struct stat state;  // Taken first, so that any change during the reading spoils the stamp.
     return lstat(layer.text, &state) == 0 && state.st_uid == geteuid() && store_has_checksum(layer.text, checksum) &&
-           write_stamp(key, &state);
+           write_stamp(key, STAMP_SUFFIX, &state);
+}
+
+JdkImage store_read_image(const char *home) {
+    JdkImage image = {.state = jdk_image_state(home)};
+    AUTO_FREE char *path = text_format("%s" JDK_IMAGE, home);
+    bool is_plausible = S_ISREG(image.state.st_mode) && (size_t)image.state.st_size <= IMAGE_LIMIT;
+    AUTO_CLOSE int file = is_plausible ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (file < 0 || !checksum_file(file, &image.checksum)) image.checksum = (Key){""};
+    return image;
+}
+
+bool store_stamp_image(const char *key, const JdkImage *image) {
+    if (*image->checksum.text) return write_stamp(key, IMAGE_SUFFIX, &image->state);
+    errno = EIO;
+    return false;
+}
+
+bool store_image_is_stamped(const char *key, const char *home) {
+    struct stat image = jdk_image_state(home);
+    return stamp_matches(name_of(key, IMAGE_SUFFIX).text, &image);
 }
 
 void store_remove_layer(const char *key) {
+    remove(name_of(key, IMAGE_SUFFIX).text);
     remove(store_layer_name(key).text);
     remove(name_of(key, STAMP_SUFFIX).text);
 }

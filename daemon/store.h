@@ -25,6 +25,18 @@ bool store_recheck(const char *key, const char *checksum);
 // Whether key_of would give `checksum` for the content of the file `name`.
 bool store_has_checksum(const char *name, const char *checksum);
 
+// A JDK's lib/modules at one moment. The checksum is empty if it cannot be read.
+typedef struct JdkImage {
+    struct stat state;
+    Key checksum;
+} JdkImage;
+
+JdkImage store_read_image(const char *home);
+
+// Vouches that the JDK layer `key` holds the classes of `image`. Else leaves errno set.
+MUST_CHECK bool store_stamp_image(const char *key, const JdkImage *image);
+bool store_image_is_stamped(const char *key, const char *home);
+
 void store_remove_layer(const char *key);
 
 // Writes a whole new file, unsynced, or leaves none.

@@ -29,3 +29,9 @@ endforeach()
 add_library(natives MODULE system/jni/natives.c)
 target_compile_options(natives PRIVATE -Wno-unused-parameter)
 add_dependencies(test-programs natives)
+
+add_library(failing MODULE system/failing.c)
+target_compile_options(failing PRIVATE -fno-sanitize=all)
+add_dependencies(test-programs failing)
+
+add_subdirectory(fuzz)

@@ -9,6 +9,7 @@ from harness import ROOT, Carafe
 
 def pytest_addoption(parser):
     parser.addoption("--build", default=ROOT / "build", type=Path, help="the CMake build folder to test")
+    parser.addoption("--thorough", action="store_true", help="run the soak and the failing calls at full length")
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@
 #include "client/launcher/launch.h"
 #include "client/launcher/warm.h"
 #include "diagnostics/agent.h"
+#include "diagnostics/crash.h"
 #include "jdk/boot.h"
 #include "jdk/signals.h"
 #include "layer/job.h"
@@ -70,6 +71,7 @@ int main(int count, char **arguments) {
     if (!tool && (count < 2 || strcmp(arguments[1], "run") != 0)) exec_tool(arguments);
     Launch launch = command_line_parse(tool ?: jdk_tool_named("java"), arguments + (tool ? 1 : 2));
     tune_malloc();
+    crash_reports_start();
     signals_start();
     start_main_thread(&launch);
     signals_serve();

@@ -1,6 +1,7 @@
 // What lies in a build's cache folder, besides the socket (wire/endpoint.h):
 //
 //   <key>.layer, <key>.stamp   a published layer (wire/cache.h)
+//   <key>.image                the stamp of the JDK behind a JDK layer
 //   <key>.hints                all that the builder has learnt about an application
 //   <key>.<digest>.pending     one report's hints, until a build has taken them in
 //   new.<pid>.*                the builder's output, until it is published

@@ -6,16 +6,20 @@
     /* A row for each JDK and application that a job has told of, whether or not its layer is built. */                \
     "CREATE TABLE IF NOT EXISTS layers ("                                                                              \
     "  key TEXT PRIMARY KEY,"                                                                                          \
-    "  jdk_key TEXT," /* NULL for a JDK. */                                                                            \
+    "  jdk_key TEXT,"  /* NULL for a JDK. */                                                                           \
+    "  jdk_home TEXT," /* These two only for a JDK. */                                                                 \
+    "  image_checksum TEXT,"                                                                                           \
     "  title TEXT NOT NULL,"                                                                                           \
     "  checksum TEXT," /* NULL unless the layer is published. */                                                       \
     "  bytes INTEGER NOT NULL DEFAULT 0,"                                                                              \
     "  code_bytes INTEGER NOT NULL DEFAULT 0,"                                                                         \
     "  classes INTEGER NOT NULL DEFAULT 0,"                                                                            \
-    "  queued_at INTEGER,"                     /* NULL unless a build is wanted or under way. */                       \
-    "  builds INTEGER NOT NULL DEFAULT 0,"     /* How often the builder ran. */                                        \
-    "  failures INTEGER NOT NULL DEFAULT 0,"   /* Builds that failed since the last that did not. */                   \
-    "  rejections INTEGER NOT NULL DEFAULT 0," /* Layers that jobs found stale since they last used one. */            \
+    "  queued_at INTEGER,"                             /* NULL unless a build is wanted or under way. */               \
+    "  builds INTEGER NOT NULL DEFAULT 0,"             /* How often the builder ran. */                                \
+    "  failures INTEGER NOT NULL DEFAULT 0,"           /* Builds that failed since the last that did not. */           \
+    "  rejections INTEGER NOT NULL DEFAULT 0,"         /* Layers that jobs found stale since they last used one. */    \
+    "  crashes INTEGER NOT NULL DEFAULT 0,"            /* Jobs in a row that crashed under the layer. */               \
+    "  crashes_anyway BOOLEAN NOT NULL DEFAULT FALSE," /* The program has crashed without layers too. */               \
     "  failed_at INTEGER NOT NULL DEFAULT 0,"                                                                          \
     "  error TEXT,"                                                                                                    \
     "  inputs TEXT," /* A digest of the state of the class path's files when hints last came. */                       \

@@ -1,5 +1,5 @@
 // The image is a header, a perfect hash table from names to locations, the locations, their strings, and then the
-// resources. It is the JDK's own file, so beyond its outline it is trusted.
+// resources. Its offsets are checked as they are used.
 #include "classfile/jimage.h"
 
 #include "base/options.h"
@@ -47,8 +47,7 @@ static struct {
     uint32_t table_length;
     const int32_t *redirects;  // By hash: 0 for no such name, -1 - its index, or the seed of a second hash.
     const uint32_t *offsets;
-    const uint8_t *locations, *resources;
-    const char *strings;
+    Bytes locations, strings, resources;
 } image;
 
 static _Noreturn void refuse(const char *reason) {
@@ -67,9 +66,14 @@ static Bytes map_file(void) {
     return (Bytes){data, (size_t)status.st_size};
 }
 
-static void open_image(void) {
-    image.whole = map_file();
-    const Header *header = (const Header *)image.whole.data;  // Zeroes follow a file that is shorter.
+static void require(bool is_sound) {
+    if (!is_sound) refuse("is damaged");
+}
+
+void jimage_use(Bytes whole) {
+    if (whole.length < sizeof(Header)) refuse("is not a run-time image");
+    image.whole = whole;
+    const Header *header = (const Header *)whole.data;
     size_t index_size =
         sizeof(Header) + 8 * (size_t)header->table_length + header->locations_size + header->strings_size;
     if (header->magic != IMAGE_MAGIC || header->version != IMAGE_VERSION || !header->table_length ||
@@ -78,9 +82,23 @@ static void open_image(void) {
     image.table_length = header->table_length;
     image.redirects = (const int32_t *)(header + 1);
     image.offsets = (const uint32_t *)(image.redirects + header->table_length);
-    image.locations = (const uint8_t *)(image.offsets + header->table_length);
-    image.strings = (const char *)image.locations + header->locations_size;
-    image.resources = image.whole.data + index_size;
+    image.locations = (Bytes){(const uint8_t *)(image.offsets + header->table_length), header->locations_size};
+    image.strings = (Bytes){image.locations.data + header->locations_size, header->strings_size};
+    image.resources = (Bytes){whole.data + index_size, whole.length - index_size};
+}
+
+static void open_image(void) {
+    if (!image.whole.data) jimage_use(map_file());
+}
+
+static const char *string_at(uint64_t offset) {
+    require(offset < image.strings.length && memchr(image.strings.data + offset, '\0', image.strings.length - offset));
+    return (const char *)image.strings.data + offset;
+}
+
+static uint8_t location_byte(size_t offset) {
+    require(offset < image.locations.length);
+    return image.locations.data[offset];
 }
 
 Bytes jimage_contents(void) {
@@ -99,11 +117,11 @@ static uint32_t table_index(uint32_t seed, const char *module, const char *path)
     return (hash & INT32_MAX) % image.table_length;
 }
 
-static Location read_location(const uint8_t *at) {
+static Location read_location(size_t at) {
     Location location = {{0}};
-    for (uint32_t kind; (kind = *at >> 3) != LOCATION_END;) {
-        for (uint32_t length = (*at++ & 7U) + 1; length; length--)
-            location.values[kind] = location.values[kind] << 8 | *at++;
+    for (uint32_t kind; (kind = location_byte(at) >> 3) != LOCATION_END;) {
+        for (uint32_t length = (location_byte(at++) & 7U) + 1; length; length--)
+            location.values[kind] = location.values[kind] << 8 | location_byte(at++);
     }
     return location;
 }
@@ -116,25 +134,26 @@ static bool consume(const char **text, const char *prefix) {
 }
 
 static bool location_is_named(const Location *location, const char *module, const char *path) {
-    const char *parent = image.strings + location->values[LOCATION_PARENT];
-    const char *extension = image.strings + location->values[LOCATION_EXTENSION];
-    return strcmp(module, image.strings + location->values[LOCATION_MODULE]) == 0 &&
+    const char *parent = string_at(location->values[LOCATION_PARENT]);
+    const char *extension = string_at(location->values[LOCATION_EXTENSION]);
+    return strcmp(module, string_at(location->values[LOCATION_MODULE])) == 0 &&
            (!*parent || (consume(&path, parent) && consume(&path, "/"))) &&
-           consume(&path, image.strings + location->values[LOCATION_BASE]) &&
+           consume(&path, string_at(location->values[LOCATION_BASE])) &&
            (!*extension || (consume(&path, ".") && consume(&path, extension))) && !*path;
 }
 
 Bytes jimage_find(const char *module, const char *path) {
-    Bytes whole = jimage_contents();
+    jimage_contents();
     int32_t redirect = image.redirects[table_index(HASH_MULTIPLIER, module, path)];
     if (!redirect) return (Bytes){0};
     uint32_t index = redirect < 0 ? (uint32_t)(-1 - redirect) : table_index((uint32_t)redirect, module, path);
-    Location location = read_location(image.locations + image.offsets[index]);
+    require(index < image.table_length);
+    Location location = read_location(image.offsets[index]);
     if (!location_is_named(&location, module, path)) return (Bytes){0};
     if (location.values[LOCATION_COMPRESSED_SIZE]) refuse("is compressed (jlink --compress), which is not supported");
     uint64_t offset = location.values[LOCATION_OFFSET], size = location.values[LOCATION_SIZE];
-    if (offset + size > whole.length - (size_t)(image.resources - whole.data)) refuse("is truncated");
-    return (Bytes){image.resources + offset, size};
+    if (offset > image.resources.length || size > image.resources.length - offset) refuse("is truncated");
+    return (Bytes){image.resources.data + offset, size};
 }
 
 const char *jimage_package_module(const char *package) {
@@ -146,7 +165,7 @@ const char *jimage_package_module(const char *package) {
     for (size_t at = 0; at + sizeof(PackageEntry) <= entries.length; at += sizeof(PackageEntry)) {
         PackageEntry entry;
         memcpy(&entry, entries.data + at, sizeof entry);
-        if (!entry.is_empty) return image.strings + entry.module;
+        if (!entry.is_empty) return string_at(entry.module);
     }
     return NULL;
 }

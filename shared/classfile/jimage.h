@@ -13,3 +13,6 @@ const char *jimage_package_module(const char *package);
 
 // The whole file, for jdk.internal.jimage.NativeImageBuffer.
 Bytes jimage_contents(void);
+
+// Makes `whole`, which is aligned to 4, the image in place of that file. For tests.
+void jimage_use(Bytes whole);

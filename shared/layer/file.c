@@ -11,22 +11,44 @@
 // The linker's bounds of the LAYERED globals.
 extern uint8_t layered_start[] __asm__("__start_carafe_layered"), layered_end[] __asm__("__stop_carafe_layered");
 
-static const char magic[8] = "CARAFE\r\n";
+static const char magic[8] = LAYER_MAGIC;
 
 // Parts that jobs seldom or never write are padded to whole huge pages, which the page cache can then map with one
-// fault each.
-enum { HUGE_PAGE_BYTES = 2 << 20 };
+// fault each. A small part takes few faults anyway, since each maps 64 KiB.
+enum { HUGE_PAGE_BYTES = 2 << 20, LARGEST_UNPADDED_PART = 512 << 10 };
 
 static LayerFile mapped = {.fd = -1};  // The top layer.
 
 static size_t globals_size(void) { return (size_t)(layered_end - layered_start); }
 static bool is_read_only(int part) { return part == SECTION_CONSTANT || part == SECTION_CODE; }
 
+static uint64_t part_address(int index, const LayerHeader *below) {
+    if (index == PART_HEAP) return (uintptr_t)heap_pinned_space().data;
+    if (!is_read_only(index) || !below) return (uintptr_t)section_start(index);
+    return below->parts[index].address + below->parts[index].size;
+}
+
+// Parts are mapped over whatever is there, so each must stay in its own place.
+static bool parts_fit(const LayerFile *layer, const LayerFile *base) {
+    for (int index = 0; index < PART_COUNT; index++) {
+        const LayerPart *part = &layer->header.parts[index];
+        uint64_t end = index == PART_HEAP ? HEAP_BASE + 4 * GIB : (uintptr_t)section_start(index + 1);
+        if (part->address != part_address(index, base ? &base->header : NULL) || part->size > end - part->address ||
+            (part->size | part->offset) % PAGE_BYTES)
+            return false;
+        bool is_in_file = part->offset && part->offset < layer->size && part->size <= layer->size - part->offset;
+        if (part->size && !is_in_file) return false;
+    }
+    return layer->header.heap_bytes <= layer->header.parts[PART_HEAP].size;
+}
+
 bool layer_file_read(LayerFile *layer, const LayerFile *base) {
     LayerHeader *header = &layer->header;
+    struct stat file;
+    if (!layer->size && fstat(layer->fd, &file) == 0) layer->size = (size_t)file.st_size;
     return pread(layer->fd, header, sizeof(*header), 0) == sizeof(*header) &&
            memcmp(header->magic, magic, sizeof(magic)) == 0 && header->globals_size == globals_size() &&
-           header->base_id == (base ? base->header.id : 0);
+           header->base_id == (base ? base->header.id : 0) && parts_fit(layer, base);
 }
 
 void layer_file_close(LayerFile *layer) {
@@ -35,9 +57,20 @@ void layer_file_close(LayerFile *layer) {
 }
 
 LayerFile layer_file_open(const char *key, const LayerFile *base, Wire__LayerUse *use) {
-    LayerFile layer = {.fd = layer_open(key, use, NULL)};
+    LayerFile layer = {0};
+    layer.fd = layer_open(key, use, &layer.size);
     if (layer.fd >= 0 && !layer_file_read(&layer, base)) {
         *use = WIRE__LAYER_USE__STALE;
+        layer_file_close(&layer);
+    }
+    return layer;
+}
+
+LayerFile layer_file_open_jdk(const Wire__Jdk *jdk, Wire__LayerUse *use) {
+    bool is_same_jdk = jdk_is_as_stamped(jdk);  // First, for the layer of a replaced JDK is gone before it is stamped.
+    LayerFile layer = layer_file_open(jdk->key, NULL, use);
+    if (layer.fd >= 0 && !is_same_jdk) {
+        *use = WIRE__LAYER_USE__CHANGED;
         layer_file_close(&layer);
     }
     return layer;
@@ -82,15 +115,11 @@ void layer_map_heap(void) {
 }
 
 static LayerPart part_to_write(int index, uint64_t free_offset) {
-    size_t alignment = is_read_only(index) || index == SECTION_STATE ? HUGE_PAGE_BYTES : PAGE_BYTES;
-    Bytes bytes = heap_pinned_space();
-    if (index != PART_HEAP) {
-        const LayerPart *below = &mapped.header.parts[index];
-        bool adds_to_below = is_read_only(index) && mapped.header.id;
-        bytes.data = adds_to_below ? (const uint8_t *)(below->address + below->size) : section_start(index);
-        bytes.length = (size_t)(section_top(index) - bytes.data);
-    }
-    return (LayerPart){(uintptr_t)bytes.data, align_up(bytes.length, alignment), align_up(free_offset, alignment)};
+    uint64_t address = part_address(index, mapped.header.id ? &mapped.header : NULL);
+    size_t size = index == PART_HEAP ? heap_pinned_space().length : (uintptr_t)section_top(index) - address;
+    bool is_padded = (is_read_only(index) || index == SECTION_STATE) && size > LARGEST_UNPADDED_PART;
+    size_t alignment = is_padded ? HUGE_PAGE_BYTES : PAGE_BYTES;
+    return (LayerPart){address, align_up(size, alignment), align_up(free_offset, alignment)};
 }
 
 static bool write_at(int fd, uint64_t offset, const void *data, size_t size) {

@@ -22,6 +22,8 @@ typedef struct LayerSummary {
     uint32_t jar_sizes[SUMMARY_JARS];
 } LayerSummary;
 
+#define LAYER_MAGIC "CARAFE\r\n"
+
 typedef struct LayerHeader {
     char magic[8];
     uint64_t id;       // Random.
@@ -33,13 +35,15 @@ typedef struct LayerHeader {
 } LayerHeader;
 
 typedef struct LayerFile {
-    int fd;  // Negative for none.
+    int fd;       // Negative for none.
+    size_t size;  // 0 if it is not known yet.
     LayerHeader header;
 } LayerFile;
 
 // Opens the published layer `key` and reads its header, as layer_open and the next function do. `fd` is negative if
 // either fails.
 LayerFile layer_file_open(const char *key, const LayerFile *base, Wire__LayerUse *use);
+LayerFile layer_file_open_jdk(const Wire__Jdk *jdk, Wire__LayerUse *use);  // Checks the JDK's files too.
 void layer_file_close(LayerFile *layer);
 
 // Reads the header of `layer->fd`, and checks that this build can map the file, on top of `base` if that is not NULL.

@@ -10,10 +10,7 @@
 static char *copy_text(Arena *arena, const char *text) { return arena_copy(arena, text, strlen(text) + 1); }
 
 Wire__Jdk *identify_jdk(Arena *arena) {
-    struct stat image = {0};
-    char stamp[STAMP_SIZE] = "";
-    if (stat(arena_format(arena, "%s/lib/modules", options.jdk_home), &image) == 0) stamp_format(stamp, &image);
-    const char *facts = arena_format(arena, "%s %llx %s\n%s", stamp, (unsigned long long)compiler_cpu_features(),
+    const char *facts = arena_format(arena, "%llx %s\n%s", (unsigned long long)compiler_cpu_features(),
                                      options.jdk_home, options.java_home);
     Wire__Jdk *jdk = ARENA_NEW(arena, Wire__Jdk);
     wire__jdk__init(jdk);

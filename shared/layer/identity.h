@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "wire/cache.h"
 
-// The JDK of `options`, as its files are now, on this CPU.
+// The JDK of `options`, on this CPU. Its content is no part of the key: see jdk_is_as_stamped.
 Wire__Jdk *identify_jdk(Arena *arena);
 
 // The application that `options` launch; NULL if they launch nothing.

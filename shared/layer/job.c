@@ -5,6 +5,7 @@
 #include "compiler/compiler.h"
 #include "interpreter/interpreter.h"
 #include "jdk/boot.h"
+#include "jni/start.h"
 #include "layer/class_path_check.h"
 #include "layer/contents.h"
 #include "layer/file.h"
@@ -58,7 +59,7 @@ static void describe_time(void) {
 }
 
 static void map_layers(void) {
-    LayerFile jdk = layer_file_open(report.jdk->key, NULL, &layer_status.jdk);
+    LayerFile jdk = layer_file_open_jdk(report.jdk, &layer_status.jdk);
     if (jdk.fd < 0) return;
     LayerFile application = {.fd = -1};
     if (layer_status.may_have_application)
@@ -104,7 +105,7 @@ const char *job_attach(void) {
 bool job_ask_for_whole_layer(Key *key) {
     report.jdk = identify_jdk(&arena);
     report.app = identify_application(&arena, report.jdk);
-    LayerFile jdk = layer_file_open(report.jdk->key, NULL, &report.jdk_layer);
+    LayerFile jdk = layer_file_open_jdk(report.jdk, &report.jdk_layer);
     report.needs_jdk_layer = jdk.fd < 0;
     layer_file_close(&jdk);
     Bytes hints = hints_encode(&arena, &(Usage){.is_whole = true});
@@ -117,6 +118,17 @@ static void send_report(UNUSED Thread *t) {
     describe_time();
     report_describe_job(&arena, &report);
     notify_report(&report);
+}
+
+void job_report_crash(void) {
+    if (!report.jdk || jni_has_loaded_foreign_library()) return;
+    Wire__Report crash = WIRE__REPORT__INIT;
+    crash.jdk = report.jdk;
+    crash.app = report.app;
+    crash.jdk_layer = layer_status.jdk;
+    crash.app_layer = layer_status.application;
+    crash.crashed = true;
+    notify_report(&crash);
 }
 
 static bool is_any_code(UNUSED const Code *code) { return true; }

@@ -17,3 +17,6 @@ void job_end_phase(const char *name);
 // For `carafe warm`, in place of all the above: asks for a layer with everything in the jars of options.class_path,
 // and tells its key. False if no daemon has taken the request.
 MUST_CHECK bool job_ask_for_whole_layer(Key *key);
+
+// Tells the daemon that this job has crashed, unless it has native code of its own, which is the likelier cause.
+void job_report_crash(void);

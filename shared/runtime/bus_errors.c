@@ -6,6 +6,7 @@
 #include <signal.h>
 
 static _Thread_local sigjmp_buf *recovery;
+static struct sigaction earlier;
 
 // Skipping an access to a layer whose file has been cut short would corrupt the VM.
 static bool is_in_layer(const void *address) {
@@ -26,13 +27,15 @@ static void handle_bus_error(int number, siginfo_t *info, void *context) {
             return;
         }
     }
+    if (earlier.sa_flags & SA_SIGINFO) earlier.sa_sigaction(number, info, context);
     signal(number, SIG_DFL);
     raise(number);
 }
 
 // The signal is not blocked in its handler, so that jumping out needs no system call to set up.
 void bus_errors_catch(void) {
-    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = handle_bus_error, .sa_flags = SA_SIGINFO | SA_NODEFER}, NULL);
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = handle_bus_error, .sa_flags = SA_SIGINFO | SA_NODEFER},
+              &earlier);
 }
 
 bool bus_errors_try(void (*access)(void *context), void *context) {

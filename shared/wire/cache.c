@@ -126,6 +126,21 @@ bool stamp_matches(const char *stamp_path, const struct stat *file) {
     return length == (ssize_t)strlen(actual) && memcmp(recorded, actual, (size_t)length) == 0;
 }
 
+struct stat jdk_image_state(const char *home) {
+    char path[PATH_MAX + sizeof JDK_IMAGE];
+    struct stat image;
+    stpcpy(mempcpy(path, home, strnlen(home, PATH_MAX)), JDK_IMAGE);
+    return stat(path, &image) == 0 ? image : (struct stat){0};
+}
+
+bool jdk_is_as_stamped(const Wire__Jdk *jdk) {
+    if (!cache_folder()) return false;
+    char path[PATH_MAX];
+    stpcpy(stpcpy(stpcpy(stpcpy(path, folder.path), "/"), jdk->key), IMAGE_SUFFIX);
+    struct stat image = jdk_image_state(jdk->home);
+    return stamp_matches(path, &image);
+}
+
 int layer_open(const char *key, Wire__LayerUse *use, size_t *size) {
     ASSERT(key_is_valid(key));
     if (!cache_folder()) {

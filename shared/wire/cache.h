@@ -2,7 +2,8 @@
 //
 // Each build has a folder of its own, named by its id, below CARAFE_DIR, $XDG_CACHE_HOME/carafe or ~/.cache/carafe.
 // A layer is the file <key>.layer there. Beside it lies its stamp, the symbolic link <key>.stamp, whose text is the
-// inode, size and ctime that the file had when the daemon checksummed it.
+// inode, size and ctime that the file had when the daemon checksummed it. Beside a JDK's layer, <key>.image is
+// such a stamp for that JDK's lib/modules.
 #pragma once
 
 #include "base/common.h"
@@ -13,6 +14,8 @@
 
 #define LAYER_SUFFIX ".layer"
 #define STAMP_SUFFIX ".stamp"
+#define IMAGE_SUFFIX ".image"
+#define JDK_IMAGE "/lib/modules"
 
 enum { KEY_LENGTH = 32, STAMP_SIZE = 80 };
 
@@ -38,6 +41,12 @@ const char *cache_problem(void);
 // Else returns -1. Sets `use` to USED, ABSENT, CHANGED or UNUSABLE, and on success `size`, unless that is NULL.
 // Layers are published one by one: the caller checks that an application's layer was built on the JDK layer in hand.
 int layer_open(const char *key, Wire__LayerUse *use, size_t *size);
+
+// Whether the JDK's classes are as they were when the daemon found them to be those in its layer.
+bool jdk_is_as_stamped(const Wire__Jdk *jdk);
+
+// The state of the image of the JDK at `home`; zeroes if there is none.
+struct stat jdk_image_state(const char *home);
 
 // The text of the stamp for a file in this state.
 void stamp_format(char stamp[STAMP_SIZE], const struct stat *file);

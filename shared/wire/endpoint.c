@@ -137,14 +137,20 @@ static bool count_start(int starts_file) {
            ftruncate(starts_file, MIN(starts.st_size + 1, START_LIMIT)) == 0;
 }
 
+int endpoint_listen(const char *folder) {
+    AUTO_FREE char *path = text_format("%s/" SOCKET_FILE, folder);
+    int listener = new_socket();
+    unlink(path);
+    if (at_address(bind, listener, folder) && chmod(path, S_IRUSR | S_IWUSR) == 0 && listen(listener, SOMAXCONN) == 0)
+        return listener;
+    close_pointee(&listener);
+    return -1;
+}
+
 // The caller holds the lock on `starts_file`, and has found no daemon since it got it.
-static int start_and_connect(const char *folder, int folder_fd, int starts_file) {
-    if (!count_start(starts_file)) return -1;
-    AUTO_CLOSE int listener = new_socket();
-    unlinkat(folder_fd, SOCKET_FILE, 0);
-    if (listener < 0 || !at_address(bind, listener, folder) ||
-        fchmodat(folder_fd, SOCKET_FILE, S_IRUSR | S_IWUSR, 0) != 0 || listen(listener, SOMAXCONN) != 0)
-        return -1;
+static int start_and_connect(const char *folder, int starts_file) {
+    AUTO_CLOSE int listener = count_start(starts_file) ? endpoint_listen(folder) : -1;
+    if (listener < 0) return -1;
     spawn_daemon(folder, listener);
     return endpoint_connect();
 }
@@ -162,7 +168,7 @@ int endpoint_connect_or_start(void) {
         bool locked = flock(starts_file, LOCK_EX | LOCK_NB) == 0;
         connection = endpoint_connect();
         if (is_answered(connection)) return connection;
-        if (locked) return start_and_connect(folder, folder_fd, starts_file);
+        if (locked) return start_and_connect(folder, starts_file);
         usleep(LOCK_PAUSE_MICROS);
     }
     return -1;

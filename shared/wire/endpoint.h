@@ -20,6 +20,9 @@ int endpoint_connect(void);
 // The same, but starts a daemon if none runs, unless the last ones all failed.
 int endpoint_connect_or_start(void);
 
+// Returns a listening socket that has taken the place of the one in `folder`, or -1.
+int endpoint_listen(const char *folder);
+
 // Whether so many daemons have failed of late that none is started for now.
 bool endpoint_is_resting(void);
 

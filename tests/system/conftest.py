@@ -6,14 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from harness import Carafe, eventually, succeed
+from harness import Carafe, eventually, javac, make_jar, succeed
 
 
 class MockedCarafe(Carafe):
     def __init__(self, build, scratch):
         super().__init__(scratch / "bin", scratch / "cache")
         self.jdk = scratch / "jdk"
-        self.jdk.mkdir(parents=True)
+        (self.jdk / "lib").mkdir(parents=True)
+        (self.jdk / "lib/modules").write_text("classes")
         self.programs.mkdir()
         for source, name in [("bin/carafed", "carafed"), ("bin/carafe-tool", "carafe-tool"),
                              ("tests/mock_job", "mock_job"), ("tests/mock_builder", "carafe-builder")]:
@@ -86,3 +87,12 @@ def warm_mocked(mocked):
     """With the layers of the JDK and of the application A built."""
     mocked.settle("app=A", "hints=a")
     return mocked
+
+
+@pytest.fixture(scope="session")
+def host_jar(tmp_path_factory):
+    """The programs in the folder `host`."""
+    folder = tmp_path_factory.mktemp("host")
+    javac(folder / "classes", *(Path(__file__).parent / "host").glob("*.java"))
+    make_jar(folder / "host.jar", folder / "classes")
+    return folder / "host.jar"

@@ -1,6 +1,7 @@
 // Talks to the daemon as a job does, without a VM. Prints how it found each layer, and whether its report was queued.
 //
 //   mock_job JDK_HOME [app=NAME] [hints=TEXT] [padding=BYTES] [class-path=FILE] [stale=jdk|app] [key=KEY] [hello=]
+//            [crashed=]
 #include "wire/cache.h"
 #include "wire/message.h"
 #include "wire/notify.h"
@@ -55,6 +56,7 @@ int main(int argc, char **argv) {
     Wire__Report report = WIRE__REPORT__INIT;
     report.jdk = &jdk;
     report.jdk_layer = try_layer("jdk", jdk.key);
+    report.crashed = setting("crashed", NULL) != NULL;
     report.needs_jdk_layer = report.jdk_layer != WIRE__LAYER_USE__USED;
 
     Wire__App app = WIRE__APP__INIT;

@@ -179,3 +179,16 @@ def test_application_evicted_during_its_build_stays_out(warm_mocked):
     warm_mocked.resume_builds()
     eventually(lambda: not warm_mocked.json("status")["building"], "the build ends")
     assert warm_mocked.job("app=B") == "USED ABSENT sent"
+
+
+def test_only_crashes_in_a_row_drop_a_layer(warm_mocked):
+    for settings in 2 * [["crashed="], ["crashed="], []]:
+        assert warm_mocked.settle("app=A", *settings) == "USED USED sent"
+    assert [warm_mocked.settle("app=A", "crashed=") for _ in range(4)][2:] == ["USED USED sent", "USED ABSENT sent"]
+
+
+def test_program_that_crashes_without_layers_costs_them_once(warm_mocked):
+    outputs = [warm_mocked.settle("app=B", "crashed=").split()[0] for _ in range(4)]
+    assert outputs == ["USED", "USED", "USED", "ABSENT"]
+    warm_mocked.settle("hello=")
+    assert {warm_mocked.settle("app=B", "crashed=").split()[0] for _ in range(5)} == {"USED"}

@@ -10,11 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import ENVIRONMENT, eventually, processes_in
+from harness import ENVIRONMENT, NOBODY, eventually, needs_root, processes_in
 
 pytestmark = pytest.mark.sanitized
-NOBODY = 65534
-as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as two users")
 
 
 def kill(mocked, pid):
@@ -110,7 +108,7 @@ def test_folder_that_others_may_write_is_not_trusted(warm_mocked):
         folder.chmod(0o700)
 
 
-@as_root
+@needs_root
 def test_folder_of_another_user_is_not_trusted(warm_mocked):
     for folder in [warm_mocked.cache, warm_mocked.folder()]:
         os.chown(folder, NOBODY, NOBODY)
@@ -121,7 +119,7 @@ def test_folder_of_another_user_is_not_trusted(warm_mocked):
             os.chown(folder, 0, 0)
 
 
-@as_root
+@needs_root
 def test_socket_of_another_user_is_told_nothing(warm_mocked):
     path = warm_mocked.folder() / "socket"
     warm_mocked.do("stop")

@@ -1,0 +1,26 @@
+# With CARAFE_FUZZ these are libFuzzer's programs. Otherwise they only run the inputs that they are given.
+add_custom_target(fuzzers)
+add_dependencies(test-programs fuzzers)
+
+# Builds name.c with the sources that the remaining arguments match, which are patterns below the project's root.
+function(carafe_fuzzer name)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_SOURCE_DIR}/)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "/(main|launch|warm|server|builder_process)\\.c$")
+  add_executable(${name} ${name}.c support.c ${sources})
+  target_link_libraries(${name} PRIVATE carafe_base carafe_wire m)
+  target_link_options(${name} PRIVATE -Wl,--wrap=exit,--wrap=_exit,--wrap=open,--wrap=opendir)
+  if(CARAFE_FUZZ)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(${name} PRIVATE replay.c)
+  endif()
+  add_dependencies(fuzzers ${name})
+endfunction()
+
+carafe_fuzzer(class_fuzzer shared/classfile/*.c shared/verifier/*.c)
+carafe_fuzzer(image_fuzzer shared/classfile/jimage.c)
+carafe_fuzzer(layer_fuzzer shared/layer/file.c)
+carafe_fuzzer(options_fuzzer client/launcher/*.c)
+carafe_fuzzer(message_fuzzer daemon/*.c)
+target_link_libraries(message_fuzzer PRIVATE carafe_state)
