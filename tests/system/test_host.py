@@ -37,7 +37,7 @@ def test_crash_prints_frames_and_leaves_a_report(warm_carafe, host_jar, tmp_path
     (report,) = tmp_path.glob("carafe_crash_*.log")
     assert (result.returncode, result.stderr) == (-6, f"{report.read_text()}\nThis report is in {report}\n")
     native, java = result.stderr.split("Java frames:")
-    assert "SIGSEGV" in native and re.search(r"\tcarafe\+0x\w+ bus_errors_guard\n", native)
+    assert "SIGSEGV" in native and re.search(r"\tcarafe\+0x\w+ launch_run\n", native)
     assert "\tat Crash.scribble, line 14\n\tat Crash.main, line 10\n" in java
     assert "a-secret" not in result.stderr and report.stat().st_mode & 0o777 == 0o600
 
@@ -141,7 +141,7 @@ def test_copied_cache_is_used_but_not_on_another_cpu(warm_carafe, host_jar, tmp_
         assert last_run(copy) == ("used", "used")
         if "bmi2" in Path("/proc/cpuinfo").read_text():
             assert copy.run(*arguments, env={"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-BMI2"}).stdout == "No value present\n"
-            assert last_run(copy)[0] == "absent"
+            assert last_run(copy)[0] == "not built yet"
 
 
 def test_jdk_counts_by_its_content(carafe, host_jar, tmp_path):
@@ -189,7 +189,7 @@ def test_new_build_takes_over_and_running_jobs_finish(build, tmp_path):
                 program.write_bytes(content)
                 program.chmod(0o755)
             assert new.run("-cp", tmp_path, "Echo").stdout == "ready\n"
-            assert new.json("status")["build"] == 16 * "0" and last_run(new)[0] == "absent"
+            assert new.json("status")["build"] == 16 * "0" and last_run(new)[0] == "not built yet"
             assert job.communicate("late")[0] == "late" and job.returncode == 0
 
 

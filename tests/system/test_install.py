@@ -82,7 +82,7 @@ def test_bash_completes_commands_and_applications(prefix, warm_mocked):
 
 @needs("systemd-analyze")
 @pytest.mark.parametrize("scope, unit", [("user", "carafe.socket"), ("user", "carafe.service"),
-                                         ("system", "carafe@nobody.service")])
+                                         ("system", "carafe@ci.service")])
 def test_unit_is_valid(prefix, tmp_path, scope, unit):
     result = run(["systemd-analyze", f"--{scope}", "--man=no", "verify", prefix / "lib/systemd" / scope / unit],
                  env={"XDG_RUNTIME_DIR": tmp_path})
