@@ -1,7 +1,7 @@
 # `cmake --install`, and the Debian package that `cpack` makes of it. Everything finds the rest from its own path, so
 # only the systemd units know the prefix.
 
-install(TARGETS carafe carafed carafe-builder carafe-tool DESTINATION lib/carafe/bin)
+install(TARGETS carafe carafed carafe-builder carafe-inspector carafe-tool DESTINATION lib/carafe/bin)
 install(FILES packaging/carafe.1 packaging/carafed.1 DESTINATION share/man/man1)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME carafe)
 install(FILES packaging/completion.zsh DESTINATION share/zsh/vendor-completions RENAME _carafe)

@@ -59,9 +59,11 @@ def test_package_names_its_dependencies_and_works(build, public):
              "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=gzip"], umask=0o022)
     (package,) = (public / "package").glob("carafe_*.deb")
     depends = {entry.split()[0] for entry in succeed(["dpkg-deb", "--field", package, "Depends"]).split(",")}
-    assert depends == {"openjdk-17-jre-headless", "libc6", "libjansson4", "libsqlite3-0", "libuv1", "libzip4"}
+    assert depends == {"openjdk-17-jre-headless", "libc6", "libcapstone4", "libjansson4", "libsqlite3-0", "libuv1",
+                       "libzip4"}
     succeed(["dpkg-deb", "--extract", package, public / "root"])
-    assert 'ExecStart="/usr/lib/carafe/bin/carafed"' in (public / "root/usr/lib/systemd/user/carafe.service").read_text()
+    unit = public / "root/usr/lib/systemd/user/carafe.service"
+    assert 'ExecStart="/usr/lib/carafe/bin/carafed"' in unit.read_text()
     check_warm_javac(public / "root/usr", public)
 
 
@@ -106,7 +108,8 @@ def test_socket_activation(prefix, mocked):
 
 
 def test_service_takes_over_from_a_daemon_that_a_job_started(warm_mocked):
-    with subprocess.Popen([warm_mocked.programs / "carafed", "--service"], env=ENVIRONMENT | warm_mocked.env) as service:
+    command = [warm_mocked.programs / "carafed", "--service"]
+    with subprocess.Popen(command, env=ENVIRONMENT | warm_mocked.env) as service:
         try:
             eventually(lambda: warm_mocked.pid() == service.pid, "the service answers")
             assert warm_mocked.job("app=A") == "USED USED sent"
