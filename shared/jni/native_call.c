@@ -67,9 +67,10 @@ Value native_call(Thread *t, Method *method, const Slot *arguments) {
     // After the arguments comes the receiver once more, or the mirror for a static method.
     uint32_t count = method->argument_slots;
     Slot slots[count + 1];
-    for (uint32_t i = 0; i < count; i++) slots[i] = arguments[i];
     Slot *owner = &slots[count];
     *owner = method->access & ACC_STATIC ? slot_of_ref(class_mirror(method->holder)) : arguments[0];
+    // Volatile only so that this does not become a call of memcpy, which takes a tenth of the time here.
+    for (uint32_t i = count; i-- > 0;) slots[i] = ((const volatile Slot *)arguments)[i];
     MethodFrame frame = {.method = method, .slots = slots, .top = owner + 1};
     frame_push(t, &frame.record, FRAME_NATIVE);
 

@@ -16,7 +16,11 @@ static int32_t update_checksum(size_t function, int32_t sum, Ref bytes, int32_t 
     if (!has_span(bytes, start, length) || !helper_library_is_ready(&deflate, (uint64_t)length / BYTES_PER_NANO))
         return KERNEL_DECLINES;
     Checksum *update = (Checksum *)deflate.functions[function];
-    return (int32_t)update((uint32_t)sum, ARRAY_DATA(uint8_t, bytes) + start, (size_t)length);
+    const uint8_t *data = ARRAY_DATA(uint8_t, bytes) + start;
+    uint8_t digest[CRC_DIGEST_BYTES];
+    size_t folded = function == CRC32 ? machine_fold_crc32(~(uint32_t)sum, data, (size_t)length, digest) : 0;
+    if (folded) sum = (int32_t)update(UINT32_MAX, digest, sizeof(digest));
+    return (int32_t)update((uint32_t)sum, data + folded, (size_t)length - folded);
 }
 
 int32_t kernel_crc32(int32_t crc, Ref bytes, int32_t start, int32_t length) {

@@ -16,7 +16,7 @@ static inline bool expanded(Translator *tr, Call *call, Node *result) {
 // numbers.c
 Expander expand_operation;  // The IrOp.
 Expander expand_round;      // The Rounding.
-Expander expand_abs, expand_elementary;
+Expander expand_abs, expand_multiply_add, expand_elementary;
 Expander expand_extreme;  // The Condition under which the first argument is the result.
 Expander expand_rotate;   // 1 for left, -1 for right.
 Expander expand_check_index;

@@ -4,6 +4,7 @@
 #include "runtime/array_copy.h"
 #include "runtime/bus_errors.h"
 #include <string.h>
+#include <wchar.h>
 
 enum { LANES = 8, MAX_ASCII = 0x7f, MAX_LATIN1 = 0xff };
 typedef uint8_t ByteLanes __attribute__((vector_size(LANES), aligned(1)));
@@ -190,6 +191,10 @@ int32_t kernel_fill(Ref array, int32_t start, int32_t end, int64_t value) {
     size_t size = (size_t)(end - start) << shift;
     if (pattern == (pattern << 8 | pattern >> 56)) {
         memset(at, (uint8_t)pattern, size);
+        return 0;
+    }
+    if (shift == 2) {
+        wmemset((wchar_t *)at, (wchar_t)value, size / sizeof(wchar_t));
         return 0;
     }
     const uint64_t run[] = {pattern, pattern, pattern, pattern};

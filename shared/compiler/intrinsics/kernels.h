@@ -61,6 +61,11 @@ int32_t kernel_aes_unchain(Ref mode, Ref from, int32_t from_index, int32_t lengt
 int32_t kernel_aes_counter(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to, int32_t to_index);
 int32_t kernel_ghash(Ref bytes, int32_t start, int32_t blocks, Ref state, Ref key);
 
+// For kernel_crc32: makes a short `digest` of a start of `bytes`, and returns how long that start is, or 0. The plain
+// remainder of the digest, with no start value, is that of the start after `crc`.
+enum { CRC_DIGEST_BYTES = 256 };
+size_t machine_fold_crc32(uint32_t crc, const uint8_t *bytes, size_t length, uint8_t *digest);
+
 // And Base64's encodeBlock and decodeBlock, without their receivers.
 int32_t kernel_base64_encode(Ref from, int32_t start, int32_t end, Ref to, int32_t to_index, int32_t is_url);
 int32_t kernel_base64_decode(Ref from, int32_t start, int32_t end, Ref to, int32_t to_index, int32_t is_url);

@@ -1,9 +1,15 @@
 // The intrinsics of Math and the boxes' classes.
 #include "compiler/intrinsics/expanders.h"
 
+#include "compiler/target.h"
+
 bool expand_operation(Translator *tr, Call *call, UNUSED Method *method, int op) {
     return expanded(tr, call,
                     emit_node(&tr->s, node_new(tr->graph, (IrOp)op, call->result, call->count, call->arguments)));
+}
+
+bool expand_multiply_add(Translator *tr, Call *call, Method *method, UNUSED int variant) {
+    return machine_has_multiply_add(compiler_cpu_features()) && expand_operation(tr, call, method, IR_MULTIPLY_ADD);
 }
 
 bool expand_round(Translator *tr, Call *call, UNUSED Method *method, int rounding) {

@@ -236,9 +236,7 @@ bool expand_fill(Translator *tr, Call *call, Method *method, UNUSED int variant)
 }
 
 bool expand_total_kernel(Translator *tr, Call *call, UNUSED Method *method, int kernel) {
-    for (uint32_t i = 0; i < call->count; i++) {
-        if (call->arguments[i]->type == IR_REF) check_not_null(tr, call->arguments[i]);
-    }
+    for (uint32_t i = 0; i < call->count; i++) check_not_null(tr, call->arguments[i]);
     return expanded(tr, call, call_quietly(tr, (RuntimeCall)kernel, call->arguments));
 }
 

@@ -15,7 +15,7 @@ static Address address_of(Translator *tr, const Call *call, BasicType type) {
 }
 
 static Node *add_access(Translator *tr, Node *access) {
-    access->flags = NODE_ORDERED;
+    access->flags |= NODE_ORDERED;
     return add_node(tr, access);
 }
 
@@ -36,13 +36,22 @@ bool expand_unsafe_get(Translator *tr, Call *call, Method *method, int order) {
     return expanded(tr, call, value);
 }
 
+// So it is with the memory of every buffer, whose position and limit can then stay in registers.
+static bool has_no_fields(Translator *tr, const Call *call) {
+    const Node *object = call->arguments[OBJECT_ARGUMENT];
+    const Class *bound = is_reachable(tr) ? known_type(&tr->s, object).bound : NULL;
+    return node_is(object, 0) || (bound && class_is_array(bound));
+}
+
 bool expand_unsafe_put(Translator *tr, Call *call, Method *method, int order) {
     BasicType type = (BasicType)method->shape->text[VALUE_ARGUMENT];
     Node *value = call->arguments[VALUE_ARGUMENT];
     if (type == TYPE_BOOLEAN) value = emit_narrow(&tr->s, type, value);
     Address address = address_of(tr, call, type);
     if (order != ORDER_PLAIN) add_fence(tr, FENCE_RELEASE);
-    add_access(tr, access_new(tr, IR_STORE, type, value, address));
+    Node *store = access_new(tr, IR_STORE, type, value, address);
+    store->flags = order == ORDER_PLAIN && type != TYPE_REFERENCE && has_no_fields(tr, call) ? NODE_KEEPS_FIELDS : 0;
+    add_access(tr, store);
     mark_cards(tr, value, address);
     if (order == ORDER_VOLATILE) add_fence(tr, FENCE_FULL);
     return expanded(tr, call, NULL);

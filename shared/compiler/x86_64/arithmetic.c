@@ -157,6 +157,12 @@ void x86_float_binary(Generator *g, Node *node) {
     emit_in_place(g, node, float_instruction(node->op) | precision_of(node->type));
 }
 
+void x86_multiply_add(Generator *g, Node *node) {
+    Register factor = use_register(g, node->inputs[0]);
+    Operand other = use_operand(g, node->inputs[1]);
+    asm_vex(&g->assembler, X86_MULTIPLY_ADD | width_of(node->type), define_from(g, node->inputs[2]), other, factor);
+}
+
 void x86_negate(Generator *g, Node *node) {
     Assembler *a = &g->assembler;
     Register result = define_from(g, node->inputs[0]);

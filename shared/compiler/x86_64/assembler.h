@@ -186,6 +186,7 @@ enum {
     X86_PAND = X86_66 | X86_0F | 0xdb,
     X86_POR = X86_66 | X86_0F | 0xeb,
     X86_PXOR = X86_66 | X86_0F | 0xef,
+    X86_MULTIPLY_ADD = X86_66 | X86_0F38 | 0xb9,  // vfmadd231, for asm_vex. X86_WIDE makes it double.
     X86_ROUNDSD = X86_66 | X86_0F3A | 0x0b,
 
     // These have no operand.
@@ -212,7 +213,7 @@ void asm_op(Assembler *a, Instruction instruction, uint32_t reg, Operand operand
 void asm_plain(Assembler *a, Instruction instruction);
 void asm_immediate(Assembler *a, int64_t value, uint32_t size);
 
-// An instruction of BMI2, with its third operand.
+// An instruction of BMI2 or FMA, with its third operand.
 void asm_vex(Assembler *a, Instruction instruction, Register reg, Operand operand, Register third);
 
 // In these, `width` is X86_WIDE or 0. The first operand is the destination.

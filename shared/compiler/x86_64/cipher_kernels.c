@@ -2,10 +2,9 @@
 #include "compiler/intrinsics/kernels.h"
 #include "compiler/intrinsics/spans.h"
 #include "runtime/known.h"
-#include <nmmintrin.h>
+#include <immintrin.h>
 #include <string.h>
 #include <sys/platform/x86.h>
-#include <wmmintrin.h>
 
 #define WITH_CRYPTO __attribute__((target("sse4.2,aes,pclmul")))
 #define PROVIDER_FIELD(Type, object, klass, name)                                                                      \
@@ -51,6 +50,31 @@ WITH_CRYPTO int32_t kernel_crc32c(int32_t crc, Ref bytes, int32_t start, int32_t
     for (; end - start >= 8; start += 8) sum = _mm_crc32_u64(sum, load_word(data + start));
     for (; start < end; start++) sum = _mm_crc32_u8((uint32_t)sum, data[start]);
     return (int32_t)sum;
+}
+
+// Debian 12's libdeflate stops at 128 bits, a quarter of this speed.
+__attribute__((target("avx512f,vpclmulqdq"))) static size_t fold_crc32(uint32_t crc, const uint8_t *bytes,
+                                                                       size_t length, uint8_t *digest) {
+    enum { WIDTH = sizeof(__m512i), LANES = CRC_DIGEST_BYTES / WIDTH };
+    // x to the powers of 2048 - 32 and 2048 + 32.
+    const __m512i shifts = _mm512_broadcast_i32x4(_mm_set_epi64x(0x1322d1430, 0x11542778a));
+    __m512i sums[LANES];
+    memcpy(sums, bytes, sizeof(sums));
+    sums[0] ^= _mm512_maskz_set1_epi32(1, (int32_t)crc);
+    size_t done = sizeof(sums);
+    for (; done + sizeof(sums) <= length; done += sizeof(sums)) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < LANES; i++)
+            sums[i] = _mm512_clmulepi64_epi128(sums[i], shifts, 0) ^ _mm512_clmulepi64_epi128(sums[i], shifts, 0x11) ^
+                      _mm512_loadu_si512(bytes + done + i * WIDTH);
+    }
+    memcpy(digest, sums, sizeof(sums));
+    return done;
+}
+
+size_t machine_fold_crc32(uint32_t crc, const uint8_t *bytes, size_t length, uint8_t *digest) {
+    bool pays = length / CRC_DIGEST_BYTES >= 4 && CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(VPCLMULQDQ);
+    return pays ? fold_crc32(crc, bytes, length, digest) : 0;
 }
 
 static __m128i load_block(Ref bytes, int32_t index) {

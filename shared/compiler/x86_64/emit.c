@@ -69,6 +69,7 @@ void machine_emit(Generator *g, Node *node) {
     case IR_AND:
     case IR_OR:
     case IR_XOR: emit_arithmetic(g, node); break;
+    case IR_MULTIPLY_ADD: x86_multiply_add(g, node); break;
     case IR_NEG: x86_negate(g, node); break;
     case IR_SHL:
     case IR_SHR:

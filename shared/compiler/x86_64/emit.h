@@ -51,6 +51,7 @@ void x86_divide(Generator *g, Node *node);
 void x86_shift(Generator *g, Node *node);
 void x86_count_zeros(Generator *g, Node *node);
 void x86_float_binary(Generator *g, Node *node);
+void x86_multiply_add(Generator *g, Node *node);
 void x86_negate(Generator *g, Node *node);
 void x86_convert(Generator *g, Node *node);
 void x86_round(Generator *g, Node *node);

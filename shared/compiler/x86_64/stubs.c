@@ -63,7 +63,7 @@ uintptr_t stub_address(Stub stub) { return STUBS_BASE + (uintptr_t)stub_offsets[
 
 uint64_t compiler_cpu_features(void) {
     return (CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2) ? CPU_BMI : 0) |
-           (CPU_FEATURE_ACTIVE(LZCNT) ? CPU_LZCNT : 0);
+           (CPU_FEATURE_ACTIVE(LZCNT) ? CPU_LZCNT : 0) | (CPU_FEATURE_ACTIVE(FMA) ? CPU_FMA : 0);
 }
 
 static bool is_float(BasicType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
@@ -116,7 +116,8 @@ Value call_from_compiled(Thread *t, Method *method, const ArgumentRegisters *reg
         next = slot_put(next, type, (Value){.j = (int64_t)bits});
     }
     BasicType result_type = method->return_type;
-    return value_for_register(interpreter_call(t, method, arguments), result_type);
+    bool is_native = method->access & ACC_NATIVE && method->linker == LINKER_NONE;
+    return value_for_register((is_native ? native_call : interpreter_call)(t, method, arguments), result_type);
 }
 
 static struct sigaction earlier_fault_action;
