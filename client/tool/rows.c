@@ -40,9 +40,9 @@ static const char *member_to_sort_by(const char *name, const Column *columns) {
     exit(EXIT_USAGE);
 }
 
-static bool matches(const json_t *row, const char *glob, const Column *columns) {
-    for (; columns->heading; columns++) {
-        const char *text = member_text(row, columns->member);
+static bool matches(json_t *row, const char *glob) {
+    for (void *member = json_object_iter(row); member; member = json_object_iter_next(row, member)) {
+        const char *text = json_string_value(json_object_iter_value(member));
         if (text && fnmatch(glob, text, 0) == 0) return true;
     }
     return false;
@@ -56,7 +56,7 @@ void rows_select(json_t *rows, const Invocation *invocation, const Column *colum
     if (invocation->filter) {
         size_t kept = 0;
         EACH_ROW (row, rows) {
-            if (matches(row, invocation->filter, columns)) json_array_set(rows, kept++, row);
+            if (matches(row, invocation->filter)) json_array_set(rows, kept++, row);
         }
         keep_first(rows, kept);
     }

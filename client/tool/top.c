@@ -119,10 +119,12 @@ static json_t *look(Meter *meter) {
                      "jobs", jobs);
 }
 
+// Only its counters show that a job takes SIGQUIT as a request; another would print its threads into its own output.
 static void explain(json_t *jobs) {
     int asked = 0;
     EACH_ROW (job, jobs) {
-        if (json_number_value(json_object_get(job, "cpu_share")) >= BUSY_SHARE && asked++ < MOST_ASKED) add_method(job);
+        bool is_busy = json_number_value(json_object_get(job, "cpu_share")) >= BUSY_SHARE;
+        if (is_busy && json_is_integer(json_object_get(job, "heap_bytes")) && asked++ < MOST_ASKED) add_method(job);
     }
 }
 
@@ -154,10 +156,10 @@ int command_top(Invocation invocation) {
     for (int64_t i = 0; i < count && watch_pause(i || invocation.interval > 0 ? interval : FIRST_NANOS); i++) {
         json_auto_t *view = look(&meter);
         json_t *jobs = json_object_get(view, "jobs");
-        explain(jobs);
         rows_select(jobs, &invocation, columns);
         int height = screen_measure();
         if (is_live && height > OTHER_LINES) rows_select(jobs, &(Invocation){.limit = height - OTHER_LINES}, columns);
+        explain(jobs);
         if (invocation.json)
             output_json(view);
         else

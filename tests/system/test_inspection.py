@@ -163,10 +163,10 @@ def test_ps(cached, pid):
 
 
 def test_top_explains_a_busy_job(cached, classes):
-    with started(cached, classes, wish="spin") as busy:
+    mark = f"spin-{os.getpid()}"  # The filter keeps top away from the jobs of other tests.
+    with started(cached, classes, wish=mark):
         def row():
-            view = cached.json("top", "--filter", "Patient")
-            return next((job for job in view["jobs"] if job["pid"] == busy.pid and job["method"]), None)
+            return next((job for job in cached.json("top", "--filter", f"*{mark}")["jobs"] if job["method"]), None)
 
         job = eventually(row, "top shows the method")
         assert (job["thread"], job["method"]) == ("a rather busy poller", "Patient.spin(Patient.java:58)")
@@ -175,7 +175,7 @@ def test_top_explains_a_busy_job(cached, classes):
 def test_terminal(cached, pid):
     assert "\x1b[1mPID" in on_terminal(cached, "ps")
     assert "\x1b" not in on_terminal(cached, "ps", env={"NO_COLOR": "1"}) + cached.do("ps")
-    assert on_terminal(cached, "top", "--filter", "Patient", keys=b"q").endswith("\x1b[?1049l")
+    assert on_terminal(cached, "top", "--filter", "Patient rest", keys=b"q").endswith("\x1b[?1049l")
 
 
 def test_stack(cached, pid):

@@ -62,7 +62,7 @@ public class Patient {
         List<String> wishes = List.of(arguments);
         for (int id = 0; id < 1234 || wishes.contains("overflow"); id++) orders.add(new Order(id));
         deadlock();
-        if (wishes.contains("spin")) start("a rather busy poller", Patient::spin);
+        if (wishes.stream().anyMatch(wish -> wish.startsWith("spin"))) start("a rather busy poller", Patient::spin);
         System.out.println("ready \u2615\ud83e\uddc9");
         System.in.read();
     }
