@@ -3,6 +3,7 @@
 #include "heap/card_roots.h"
 #include "heap/cycle.h"
 #include "heap/pauses.h"
+#include "heap/prefault.h"
 #include <time.h>
 
 #define QUIET_NANOS (2 * (int64_t)NANOS_PER_SECOND)
@@ -28,7 +29,8 @@ static Activity activity(void) {
 static bool has_woken(void) { return is_resting && heap.demanded_collections != last_seen.collections; }
 
 bool heap_has_background_work(void) {
-    return has_woken() || cycle_phase() == PHASE_MARKING || cycle_phase() == PHASE_SWEEPING || cycle_wants_pause();
+    return has_woken() || prefault_is_due() || cycle_phase() == PHASE_MARKING || cycle_phase() == PHASE_SWEEPING ||
+           cycle_wants_pause();
 }
 
 // Returns when to look again.
@@ -60,6 +62,7 @@ static bool have_cards_piled_up(void) {
 Chore heap_work_in_background(void) {
     if (cycle_wants_pause() || (could_cards_pile_up() && have_cards_piled_up()))
         return (Chore){.collection = COLLECT_STEP};
+    if (prefault_is_due()) return (Chore){.memory = prefault_next()};
     if (cycle_step()) return (Chore){0};
     int64_t until = watch_for_quiet();
     if (cycle_phase() == PHASE_DEFRAGMENTING) {

@@ -30,14 +30,19 @@ typedef enum Collection {
     COLLECT_AND_PIN,       // Moves all that is reachable in any way to the pinned space.
 } Collection;
 
-// What the collector's own thread is to do next: collect, or else rest, or else poll for a safepoint.
+// What the collector's own thread is to do next: collect, or else prepare memory, or else rest, or else poll for a
+// safepoint.
 typedef struct Chore {
     Collection collection;
+    Bytes memory;        // For heap_prepare_memory.
     int64_t rest_until;  // A deadline, or 0. The rest ends early if heap_has_background_work.
 } Chore;
 
 // For that thread, in the running state. Does a small piece of work.
 Chore heap_work_in_background(void);
+
+// Has the system supply pages that will soon be needed. In the safe state, for that can take milliseconds.
+void heap_prepare_memory(Bytes memory);
 
 // Any running thread. Only a collection makes it true.
 bool heap_has_background_work(void);

@@ -105,6 +105,7 @@ static void end_marking(void) {
     marker_finish();
     report_phase_end(&event);
     cycles_marked = cycles_begun;
+    heap.usage.full_collections++;
     growth = old_pressure() - MIN(used_at_start, old_pressure());
     old_note_collected(marker_marked_bytes());
     cycle_set_threshold();

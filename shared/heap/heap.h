@@ -1,5 +1,5 @@
-// The generational heap. From HEAP_BASE upwards: 64 KiB that are never mapped, so that a null access faults; the
-// pinned space, which holds a layer's objects; then the spaces whose objects move.
+// The generational heap; docs/memory.md describes it. From HEAP_BASE upwards: 64 KiB that are never mapped, so that a
+// null access faults; the pinned space, which holds a layer's objects; then the spaces whose objects move.
 #pragma once
 
 #include "heap/object.h"
@@ -35,7 +35,7 @@ MUST_CHECK void *heap_allocate_tenured(size_t size);
 // For Runtime and java.lang.management. The figures may be a little stale unless the caller is at a safepoint.
 typedef struct HeapUsage {
     size_t used, committed, limit;
-    uint64_t young_collections, full_collections;
+    uint64_t young_collections, full_collections;  // A cycle of the low-pause collector counts as a full one.
     int64_t young_nanos, full_nanos;
     int64_t last_full_start;  // By monotonic_nanos; 0 if there has been no full collection.
 } HeapUsage;

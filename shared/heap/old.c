@@ -170,6 +170,7 @@ static bool give_back_to_top(const Buffer *buffer) {
     if (buffer->end != __atomic_load_n(&heap.old.top, __ATOMIC_RELAXED)) return false;
     LOCK_SCOPE(&lock);
     if (buffer->end != heap.old.top) return false;
+    heap.old.fresh = MAX(heap.old.fresh, heap.old.top);  // A worker that loses a race leaves its copy above `top`.
     heap.old.top = buffer->top;
     return true;
 }

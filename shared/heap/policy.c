@@ -4,6 +4,7 @@
 #include "heap/cycle.h"
 #include "heap/defragment.h"
 #include "heap/pauses.h"
+#include "heap/prefault.h"
 #include "heap/report.h"
 #include "heap/young_sizing.h"
 
@@ -89,6 +90,7 @@ static void run_young(const char *cause) {
     pause.start = start;
     if (heap.is_low_pause) cycle_after_young(&plan, pause.id, start);
     eden_resize();
+    prefault_plan(outcome.copied_bytes);
     heap.usage.young_collections++;
     heap.usage.young_nanos += report_pause_end(&pause);
 }
@@ -217,7 +219,7 @@ void *heap_collect_and_allocate(size_t size) {
         memory = try_to_allocate(size, true);
         if (memory) return memory;
     }
-    if (heap.usage.full_collections == full_collections) heap_collect(COLLECT_FULL);
+    if (heap.is_low_pause || heap.usage.full_collections == full_collections) heap_collect(COLLECT_FULL);
     if (!has_room_for(size)) heap_collect(COLLECT_EVERYTHING);
     return try_to_allocate(size, true);
 }

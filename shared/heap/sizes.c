@@ -76,6 +76,7 @@ void sizes_describe(Options *all) {
     all->heap_percentage = all->heap_percentage > 0 ? all->heap_percentage : HEAP_PERCENTAGE;
     all->small_heap_percentage = all->small_heap_percentage > 0 ? all->small_heap_percentage : SMALL_HEAP_PERCENTAGE;
     all->metaspace_initial = all->metaspace_initial ?: DEFAULT_METASPACE_THRESHOLD;
+    all->use_g1 |= options_want_low_pauses() && !options.use_cms;
     all->gc_threads = sizes_worker_count();
     fill_in(&all->new_ratio, MAX(sizes.limit / all->young_max, 2) - 1);
     fill_in(&all->survivor_ratio, sizes.survivor_ratio);

@@ -47,8 +47,7 @@ static void lay_out_tables(uintptr_t *cursor) {
     heap.region_live = carve_table(cursor, regions, sizeof(uint32_t));
     heap.card_set_length = align_up(cards / CARD_GROUP + 1, PAGE_BYTES / sizeof(uint64_t));
     heap.card_sets = carve_table(cursor, (1 + MAX_BATCHES) * heap.card_set_length, sizeof(uint64_t));
-    heap.work_length = words;
-    heap.work = carve_table(cursor, MAX_WORKERS * words, sizeof(Ref));
+    heap.work = carve_table(cursor, words, sizeof(Ref));
     heap.mark_stack = carve_table(cursor, 2 * words, sizeof(Ref));
     heap.card_roots = carve_table(cursor, words, sizeof(CardRoot));
 }

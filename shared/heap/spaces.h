@@ -34,8 +34,7 @@ typedef struct Heap {
 
     uint64_t *card_sets;  // With a bit for each card: the modified cards, and then a set for each batch.
     size_t card_set_length;
-    Ref *work;  // A stack for each worker, with room for every object.
-    size_t work_length;
+    Ref *work;         // A stack with room for every object.
     Ref *mark_stack;   // With room for every reference.
     void *card_roots;  // Likewise; see heap/card_roots.h.
 

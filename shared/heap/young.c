@@ -1,6 +1,7 @@
 // The young collection: copies what lives in eden and the survivor space to the spare one, or to the old generation,
 // and with it what lives in the regions that are being emptied.
 // Copies wait on a stack to be scanned, which keeps an object near those that it refers to.
+#include "base/machine.h"
 #include "heap/card_roots.h"
 #include "heap/defragment.h"
 #include "heap/roots.h"
@@ -16,7 +17,8 @@ enum {
     INLINE_COPY_BYTES = 128,
     CLAIMED_ROOTS = 256,
     ROOTS_AHEAD = 8,
-    LEAST_SHARED = 4
+    LEAST_SHARED = 4,
+    PREFETCHED_REFERENTS = 16,
 };
 
 typedef struct __attribute__((aligned(2 * CACHE_LINE))) Copier {
@@ -86,6 +88,16 @@ SCAN_INLINE Ref forward(Header *original, Header seen, Ref copy) {
     return copy;
 }
 
+// Most of a collection's time would go in waiting for the objects that it is about to copy.
+SCAN_INLINE void prefetch_referents(Ref object, const Class *klass) {
+    bool is_array = class_is_array(klass);
+    const Ref *places = is_array ? ARRAY_DATA(Ref, object) : &FIELD(Ref, object, klass->ref_runs->offset);
+    uint32_t count = is_array ? (uint32_t)array_length(object) : klass->ref_runs->count;
+    for (uint32_t i = 0; i < MIN(count, PREFETCHED_REFERENTS); i++) {
+        if (is_young(places[i])) __builtin_prefetch(object_at(places[i]), 1);
+    }
+}
+
 static Ref evacuate(Copier *copier, Ref ref) {
     Header *original = (Header *)object_at(ref), header = {.bits = LOAD_ACQUIRE(&original->bits)};
     if (is_forwarded(&header.fields)) return forwardee(&header.fields);
@@ -113,7 +125,9 @@ static Ref evacuate(Copier *copier, Ref ref) {
     } else {
         covering_record(heap.covering, memory, size);
     }
-    if (class_has_refs(klass)) *copier->stack.top++ = copy;
+    if (!class_has_refs(klass)) return copy;
+    prefetch_referents(ref, klass);
+    *copier->stack.top++ = copy;
     return copy;
 }
 
@@ -139,19 +153,23 @@ static void visit_pinned_card(Ref *place, void *card) {
     pinned_card_mark(card, *place);
 }
 
+SCAN_INLINE void scan_copy(Copier *copier, Ref object) {
+    if (is_young(object)) {
+        scan_object(object, &discovery, visit_field, copier);
+    } else {
+        copier->holder = object;
+        scan_object(object, &discovery, visit_promoted_field, copier);
+    }
+}
+
+// Strictly depth first. Prefetching through a queue would interleave unrelated objects, whose deaths then leave crumbs.
 static void drain(Copier *copier) {
     WorkStack *stack = &copier->stack;
     while (stack->top > stack->base) {
         if (UNLIKELY(__atomic_load_n(&workers_are_hungry, __ATOMIC_RELAXED)) &&
             stack->top - stack->base >= LEAST_SHARED)
             workers_share(stack);
-        Ref object = *--stack->top;
-        if (is_young(object)) {
-            scan_object(object, &discovery, visit_field, copier);
-        } else {
-            copier->holder = object;
-            scan_object(object, &discovery, visit_promoted_field, copier);
-        }
+        scan_copy(copier, *--stack->top);
     }
 }
 
@@ -180,9 +198,16 @@ static void copy_from_roots(void) {
     visit_root(heap_pending_references(), NULL);
 }
 
+static Ref *stack_of(uint32_t worker) {
+    static Ref *helper_stacks[MAX_WORKERS];
+    if (worker && !helper_stacks[worker])
+        helper_stacks[worker] = machine_reserve(object_ref(heap.old.end) * sizeof(Ref));
+    return worker ? helper_stacks[worker] : heap.work;
+}
+
 static void copy(uint32_t worker) {
     Copier *copier = &copiers[worker];
-    Ref *stack = heap.work + worker * heap.work_length;
+    Ref *stack = stack_of(worker);
     copier->stack = (WorkStack){stack, stack};
     workers_join(worker);
     if (!worker) copy_from_roots();

@@ -38,6 +38,10 @@ static void run_collector_thread(Thread *t, void *context UNUSED) {
         Chore chore = heap_work_in_background();
         if (chore.collection) {
             collect(t, chore.collection);
+        } else if (chore.memory.length) {
+            thread_enter_safe(t);
+            heap_prepare_memory(chore.memory);
+            thread_leave_safe(t);
         } else if (chore.rest_until) {
             thread_block(t, has_chores, NULL, chore.rest_until);
         } else {

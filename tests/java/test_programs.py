@@ -34,7 +34,7 @@ UNSHARED_MODES = {
     "gc": [EAGER, "-XX:StressGC={stress-gc}"],
     "deopt": [EAGER, "-XX:StressDeopt={stress-deopt}"],
 }
-# For the programs that have a "memory" line. System.gc then runs a concurrent cycle, and so does StressGC, all the time.
+# For programs with a "memory" line. System.gc then runs a concurrent cycle, and StressGC one after another.
 LOW_PAUSE = ["-Xshare:on", EAGER, "-XX:+UseG1GC", "-XX:+ExplicitGCInvokesConcurrent", "-XX:+VerifyHeap",
              "-XX:ParallelGCThreads=3"]
 DEFAULTS = {"memory": "", "flags": "", "carafe-flags": "", "javac-flags": "", "stress-gc": "50", "stress-deopt": "10"}
