@@ -11,6 +11,7 @@
 
 enum {
     SPINS_BEFORE_SLEEP = 200,
+    BELL_COUNT = 1024,
     RECHECK_NANOS = 200000,  // thread_enter_safe has no fence, so its wake-up can be missed.
 };
 
@@ -20,6 +21,21 @@ static _Thread_local uint32_t world_depth;
 static uint32_t safepoint_wanted;
 static const char *operation_name;
 static uint32_t held_threads;  // Those that a safepoint has stopped and that have not run since.
+
+// A waiter sleeps on the bell of its ticket. With one for all, a thousand threads that end at once would each be woken
+// a thousand times.
+static uint32_t *bell_of(uint32_t ticket) {
+    static uint32_t bells[BELL_COUNT];
+    return &bells[ticket % BELL_COUNT];
+}
+
+static void await_turn(uint32_t ticket) {
+    for (;;) {
+        uint32_t rings = __atomic_load_n(bell_of(ticket), __ATOMIC_SEQ_CST);
+        if (__atomic_load_n(&now_serving, __ATOMIC_SEQ_CST) == ticket) return;
+        futex_wait(bell_of(ticket), rings, NO_DEADLINE);
+    }
+}
 
 void world_lock(Thread *t) {
     if (world_depth) {
@@ -31,8 +47,7 @@ void world_lock(Thread *t) {
         // Even from a critical section: the holder may be waiting for this thread to stop.
         uint32_t critical_depth = t ? __atomic_exchange_n(&t->critical_depth, 0, __ATOMIC_RELAXED) : 0;
         if (t) thread_enter_safe(t);
-        for (uint32_t serving; (serving = __atomic_load_n(&now_serving, __ATOMIC_SEQ_CST)) != ticket;)
-            futex_wait(&now_serving, serving, NO_DEADLINE);
+        await_turn(ticket);
         if (t) thread_leave_safe(t);
         if (t) t->critical_depth = critical_depth;
     }
@@ -42,7 +57,9 @@ void world_lock(Thread *t) {
 void world_unlock(void) {
     if (--world_depth) return;
     uint32_t serving = __atomic_add_fetch(&now_serving, 1, __ATOMIC_SEQ_CST);
-    if (__atomic_load_n(&next_ticket, __ATOMIC_SEQ_CST) != serving) futex_wake_all(&now_serving);
+    if (__atomic_load_n(&next_ticket, __ATOMIC_SEQ_CST) == serving) return;
+    __atomic_add_fetch(bell_of(serving), 1, __ATOMIC_SEQ_CST);
+    futex_wake_all(bell_of(serving));
 }
 
 static bool is_safepoint_wanted(void) { return __atomic_load_n(&safepoint_wanted, __ATOMIC_SEQ_CST); }

@@ -49,14 +49,15 @@ Thread *thread_new(void) {
         .handle_top = thread->handle_base,
         .hash_state = thread->hash_state,
         .next = attached,
+        .link = &attached,
     };
+    if (attached) attached->link = &thread->next;
     return attached = thread;
 }
 
 void thread_delete(Thread *thread) {
-    Thread **link = &attached;
-    while (*link != thread) link = &(*link)->next;
-    *link = thread->next;
+    *thread->link = thread->next;
+    if (thread->next) thread->next->link = thread->link;
     thread->next = retired;
     retired = thread;
 }

@@ -59,6 +59,8 @@ typedef struct Thread {
     int cpu_clock;         // A clockid_t, or 0 while it has no pthread.
 
     bool access_faulted;  // Compiled code has skipped an access to a mapped file, and the next poll says so.
+
+    struct Thread **link;  // What points to it in the list of attached threads.
 } Thread;
 
 // The calling thread, or NULL if it is not attached.

@@ -83,7 +83,28 @@ public class ThreadLife {
         spinner.join();
     }
 
+    static void crowdEndsAtOnce() throws InterruptedException {
+        var gate = new java.util.concurrent.CountDownLatch(1);
+        var passed = new java.util.concurrent.atomic.AtomicInteger();
+        Thread[] crowd = new Thread[200];
+        for (int i = 0; i < crowd.length; i++) {
+            crowd[i] = new Thread(() -> {
+                try {
+                    gate.await();
+                    passed.incrementAndGet();
+                } catch (InterruptedException e) {
+                    throw new AssertionError(e);
+                }
+            });
+            crowd[i].start();
+        }
+        gate.countDown();
+        for (Thread thread : crowd) thread.join();
+        System.out.println(passed + " " + Thread.getAllStackTraces().containsKey(crowd[0]));
+    }
+
     public static void main(String[] arguments) throws InterruptedException {
+        crowdEndsAtOnce();
         TreeSet<String> names = new TreeSet<>();
         for (Thread thread : Thread.getAllStackTraces().keySet()) names.add(thread.getName());
         for (String name : new String[] {"main", "Reference Handler", "Finalizer"})
