@@ -114,6 +114,12 @@ static Ref component_accessor(Thread *t, const Class *record, const Symbol *name
     return accessor ? reflect_executable_new(t, accessor) : 0;
 }
 
+// Unlike those of other members, programs can get at it, and find it interned.
+static Ref component_signature(Thread *t, const Class *record, const uint8_t *attributes) {
+    Ref signature = reflect_generic_signature(t, record, attributes);
+    return signature ? string_intern(t, signature) : 0;
+}
+
 // `info` is a record_component_info (JVMS 4.7.30).
 static Ref component_new(Thread *t, Class *record, const uint8_t *info) {
     const Symbol *name = constant_symbol(record->file, read_u16(info));
@@ -127,7 +133,7 @@ static Ref component_new(Thread *t, Class *record, const uint8_t *info) {
     bool filled = SET("clazz", class_mirror(record)) && SET("type", class_mirror(type)) &&
                   SET("name", string_intern_symbol(t, name)) &&
                   SET("accessor", component_accessor(t, record, name, descriptor)) &&
-                  SET("signature", reflect_generic_signature(t, record, attributes)) &&
+                  SET("signature", component_signature(t, record, attributes)) &&
                   SET("annotations", attribute_bytes(t, record, attributes, SYMBOL("RuntimeVisibleAnnotations"))) &&
                   SET("typeAnnotations", type_annotations(t, record, attributes));
 #undef SET

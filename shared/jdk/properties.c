@@ -48,7 +48,6 @@ static void add_identity(PropertyList *list) {
     add(list, "java.vm.name", VM_NAME);
     add(list, "java.vm.vendor", VM_VENDOR);
     add(list, "java.vm.version", jdk_version());  // Programs parse it as the release of Java.
-    add(list, "java.vm.info", vm_mode());
     add(list, "jdk.debug", "release");
     if (options.execution != EXECUTE_INTERPRETED) add(list, "sun.management.compiler", "Carafe 64-Bit Compiler");
 }
@@ -67,11 +66,12 @@ JVM_EXPORT jobjectArray JVM_GetProperties(JNIEnv *env) {
     VM_ENTRY(env);
     SCRATCH_ARENA(arena);
     PropertyList list = {.arena = &arena};
-    add_identity(&list);
+    add(&list, "java.vm.info", vm_mode());
     add_paths(&list);
     VECTOR_EACH (property, &options.properties) {
         if (!boot_heap_has_consumed(property->name)) add(&list, property->name, property->value);
     }
+    add_identity(&list);  // Last, because -D cannot change these.
     return jni_local(t, platform_string_array_new(t, list.texts));
 }
 

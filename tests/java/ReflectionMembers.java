@@ -57,6 +57,7 @@ public class ReflectionMembers {
         System.out.println(Arrays.toString(Box.class.getDeclaredMethod("map", Object.class, long.class).getParameters()));
         System.out.println(Inner.class.getDeclaredConstructors()[0].getParameters()[0].isImplicit());
 
+        System.out.println(Point.class.getRecordComponents()[1].getGenericSignature() == "Ljava/util/List<TT;>;");
         for (RecordComponent component : Point.class.getRecordComponents())
             System.out.println(component.getGenericType() + " " + component.getAccessor().invoke(new Point<>(4, List.of("a"))));
         Field x = Point.class.getDeclaredField("x");

@@ -198,6 +198,11 @@ def test_module_options_cannot_be_given_as_properties(carafe, folder):
     assert result.returncode == 42 and "ignoring -Djdk.module.addmods.0" in result.stderr
 
 
+def test_identity_of_the_vm_cannot_be_given_as_a_property(carafe):
+    result = carafe.run("-Xshare:off", "-Djava.vm.name=Other", "-Djava.vm.info=given", "-version")
+    assert "Carafe 64-Bit Server VM" in result.stderr and "given" in result.stderr
+
+
 def test_agent_is_refused_by_name(carafe):
     result = carafe.run("-javaagent:agent.jar", "Show")
     assert result.returncode == 1 and "does not support agents or debuggers: -javaagent:agent.jar" in result.stderr
