@@ -1,12 +1,19 @@
 #include "builder/archive.h"
 
+#include "builder/failure.h"
 #include "jdk/inflated.h"
 #include "wire/message.h"
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NESTED_JAR_SIZE_LIMIT = 256 << 20 };
+enum { NESTED_JAR_SIZE_LIMIT = 256 << 20, EXPANSION_LIMIT = 1 << 30 };
+
+static void count_expansion(size_t size) {
+    static size_t total;
+    total += size;
+    if (total > EXPANSION_LIMIT) build_fail("the entries of its jars expand to over %d MiB", EXPANSION_LIMIT >> 20);
+}
 
 static Bytes read_entry(Arena *arena, zip_t *jar, zip_int64_t index, zip_flags_t flags, size_t limit) {
     zip_stat_t entry;
@@ -14,6 +21,7 @@ static Bytes read_entry(Arena *arena, zip_t *jar, zip_int64_t index, zip_flags_t
     size_t size = flags & ZIP_FL_COMPRESSED ? entry.comp_size : entry.size;
     zip_file_t *file = size <= limit ? zip_fopen_index(jar, (zip_uint64_t)index, flags) : NULL;
     if (!file) return (Bytes){0};
+    count_expansion(size);
     uint8_t *data = arena_allocate(arena, size + 1);
     bool whole = zip_fread(file, data, size + 1) == (zip_int64_t)size;
     zip_fclose(file);

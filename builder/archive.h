@@ -8,7 +8,7 @@ enum { FIRST_VERSIONED_RELEASE = 8, RELEASE = 17 };  // Of the folders of a mult
 enum { ENTRY_SIZE_LIMIT = 16 << 20 };
 
 // Each gives `data` NULL if the entry or file is too large or damaged. With ZIP_FL_COMPRESSED for `flags`, an entry is
-// given as it is stored.
+// given as it is stored. The build fails once all entries together are too large.
 Bytes archive_read_entry(Arena *arena, zip_t *jar, zip_int64_t index, zip_flags_t flags);
 Bytes class_file_read(Arena *arena, const char *path);
 

@@ -80,6 +80,6 @@ Class *sources_load(Thread *t, Loader *loader, const Symbol *name) {
     bool is_faulty = exception_take(t);
     if (!klass && !loader->slot)
         sources_refuse(name, is_faulty ? "it or a supertype cannot be cached"
-                                       : "it is not in a plain jar or directory of the class path");
+                                       : "it is not in a plain jar or directory of the class path, or is over 16 MiB");
     return klass;
 }

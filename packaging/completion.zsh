@@ -1,5 +1,5 @@
 #compdef carafe
-# Completion for carafe(1). The commands come from its help, so this keeps up with them.
+# Completion for carafe(1). Commands and options come from its help, so this keeps up with them.
 
 local program=$words[1]
 if ((CURRENT == 2)); then
@@ -15,5 +15,5 @@ run)
     ;;
 warm) _files -g '*.jar' ;;
 why | evict) compadd -- --json $($program apps --json 2>/dev/null | grep -oP '"name": *"\K[^"]+') ;;
-*) compadd -- --json ;;
+*) compadd -- $($program $words[2] --help 2>/dev/null | grep -oP -- '--[a-z-]+') ;;
 esac

@@ -25,7 +25,10 @@ install_missing() {
     if runtime=$(dpkg-query -Wf '${Version}' openjdk-17-jre-headless 2>/dev/null) && [[ $runtime ]]; then
         missing=("${missing[@]/%openjdk-17-jdk-headless/openjdk-17-jdk-headless=$runtime}")
     fi
-    ((EUID == 0)) || sudo=(sudo)
+    if ((EUID != 0)); then
+        sudo=(sudo)
+        command -v sudo >/dev/null || { echo "As root, run: apt-get install ${missing[*]}" >&2 && return 1; }
+    fi
     echo "Installing ${missing[*]}"
     "${sudo[@]}" apt-get -qq update
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \

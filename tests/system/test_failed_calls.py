@@ -21,7 +21,7 @@ def failures(pytestconfig, kind, power, marker):
             return
 
 
-@pytest.mark.parametrize("kind, power", [("write", 1.4), ("allocation", 2.5)])
+@pytest.mark.parametrize("kind, power", [("write", 1.7), ("allocation", 3)])
 def test_cache_heals_after_a_failure_in_the_daemon(pytestconfig, build, mocked, tmp_path, kind, power):
     for failure in failures(pytestconfig, kind, power, tmp_path / "failed"):
         env = ENVIRONMENT | mocked.env | {"LD_PRELOAD": build / "tests/libfailing.so", "FAIL": failure}

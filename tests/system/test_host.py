@@ -49,8 +49,9 @@ def test_layer_under_which_jobs_keep_crashing_is_dropped(warm_carafe, host_jar, 
         assert "crashing" not in warm_carafe.do("status")
         assert warm_carafe.run(*arguments, "now", cwd=tmp_path).returncode == -6
     assert "Crash: a job rejected the layer: jobs keep crashing" in warm_carafe.do("status")
-    warm_carafe.warm(*arguments)
-    assert last_run(warm_carafe)[0] == "used" and warm_carafe.json("why")["classes_cached"] > 0
+    for _ in range(2):
+        warm_carafe.warm(*arguments)
+    assert last_run(warm_carafe) == ("used", "used")
     warm_carafe.do("evict", "Crash")
 
 
@@ -193,13 +194,18 @@ def test_new_build_takes_over_and_running_jobs_finish(build, tmp_path):
             assert job.communicate("late")[0] == "late" and job.returncode == 0
 
 
-def test_jar_that_expands_enormously_is_refused_quickly(warm_carafe, host_jar, tmp_path):
-    jar = shutil.copy(host_jar, tmp_path / "bomb.jar")
-    with zipfile.ZipFile(jar, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("Huge.class", bytes(17 << 20))
-    result = run([warm_carafe.programs / "carafe", "warm", jar], env=warm_carafe.env)
-    assert result.returncode == 0, result.stderr
-    assert "Huge" not in warm_carafe.do("classes", "Huge*")
+@pytest.mark.parametrize("count, size, problem", [(1, 17 << 20, ""), (70, 16 << 20, "expand to over 1024 MiB")])
+def test_builder_refuses_entries_that_are_too_large(warm_carafe, host_jar, tmp_path, count, size, problem):
+    jar = shutil.copy(host_jar, tmp_path / "large.jar")
+    with zipfile.ZipFile(jar, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("META-INF/MANIFEST.MF", "Main-Class: Machine\n")
+        for number in range(count):
+            archive.writestr(f"Huge{number}.class", b"")
+            archive.filelist[-1].file_size = size
+    run([warm_carafe.programs / "carafe", "warm", jar], env=warm_carafe.env)
+    problems = [entry["problem"] for entry in warm_carafe.json("status")["problems"] if "large.jar" in entry["problem"]]
+    assert [problem in text for text in problems] == ([True] if problem else [])
+    warm_carafe.do("evict", "large.jar")
     assert warm_carafe.warm("-cp", jar, "Machine", "library").stdout == "No value present\n"
 
 

@@ -11,6 +11,8 @@ import pytest
 
 from harness import ENVIRONMENT, NOBODY, ROOT, eventually, run, succeed
 
+PLAIN_USER = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
+
 
 def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
@@ -31,11 +33,10 @@ def prefix(build, public):
 
 
 def check_warm_javac(prefix, public):
-    user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
     home = Path(tempfile.mkdtemp(dir=public))
     shutil.copy(ROOT / "examples/Words.java", home)
-    os.chown(home, user.get("user", -1), -1)
-    options = {"env": {"HOME": home, "CARAFE_DIR": None, "XDG_CACHE_HOME": None}, "cwd": home, **user}
+    os.chown(home, PLAIN_USER.get("user", -1), -1)
+    options = {"env": {"HOME": home, "CARAFE_DIR": None, "XDG_CACHE_HOME": None}, "cwd": home, **PLAIN_USER}
     carafe = prefix / "bin/carafe"
     try:
         jdk = Path(succeed([carafe, "home"], **options).strip())
@@ -67,6 +68,20 @@ def test_package_names_its_dependencies_and_works(build, public):
     check_warm_javac(public / "root/usr", public)
 
 
+def test_scripts_install_packages_through_sudo_or_say_what_root_must_do(public):
+    path = public / "path"  # Without dpkg-query, so that every package counts as missing.
+    path.mkdir()
+    for program in ["dirname", "realpath"]:
+        (path / program).symlink_to(shutil.which(program))
+    script = shutil.copy(ROOT / "scripts/setup.bash", path)
+    command = [shutil.which("bash"), "-c", 'source "$0"; install_missing extra', script]
+    result = run(command, env={"PATH": path}, **PLAIN_USER)
+    assert result.returncode == 1 and re.match("As root, run: apt-get install cmake .* extra$", result.stderr)
+    (path / "sudo").write_text('#!/bin/sh\necho "$@" >&2\n')
+    (path / "sudo").chmod(0o755)
+    assert re.match("apt-get -qq update\n.* install .* extra$", run(command, env={"PATH": path}, **PLAIN_USER).stderr)
+
+
 @needs("groff")
 def test_manuals_are_well_formed_and_name_every_command(prefix):
     for page in ["carafe.1", "carafed.1"]:
@@ -79,7 +94,8 @@ def test_bash_completes_commands_and_applications(prefix, warm_mocked):
     script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _carafe "$1"; echo "${COMPREPLY[@]}"'
     command = ["bash", "-c", script, prefix / "share/bash-completion/completions/carafe", prefix / "bin/carafe"]
     assert succeed([*command, "ver"]) == "verify\n"
-    assert succeed([*command, "evict", ""], env=warm_mocked.env) == "--json A\n"
+    assert succeed([*command, "evict", ""], env=warm_mocked.env) == "A\n"
+    assert "--json" in succeed([*command, "apps", "--"]).split()
 
 
 @needs("systemd-analyze")

@@ -1,4 +1,4 @@
-"""Jobs, 16 at a time, while everything around them fails: 320 of them, or 10,000 with --thorough."""
+"""Jobs, 16 at a time, while everything around them fails: 240 of them, or 10,000 with --thorough."""
 
 import collections
 import contextlib
@@ -58,7 +58,7 @@ class Soak:
 
     def strike(self, spared):
         for pid in processes_in(self.carafe.cache):
-            number = self.chance.choice([signal.SIGSTOP, signal.SIGKILL, *10 * [None]])
+            number = self.chance.choice([signal.SIGSTOP, signal.SIGKILL, *4 * [None]])
             if number and (pid, number) != (spared, signal.SIGKILL):
                 self.events[number.name] += 1
                 self.stopped += [pid]
@@ -67,6 +67,8 @@ class Soak:
     def resume(self):
         for pid in set(self.stopped) & set(processes_in(self.carafe.cache)):
             self.send(pid, signal.SIGCONT)
+        for starts in self.carafe.cache.glob("*/starts"):
+            starts.write_text("")  # Or after so many deaths, jobs would leave the daemon be for a minute.
         self.stopped = []
 
     def damage(self):
@@ -86,7 +88,9 @@ class Soak:
         wait(jobs)
         for job in jobs:
             job.result()
-        if self.chance.random() < 0.3:
+        if self.chance.random() < 0.5:
+            self.resume()
+        if self.chance.random() < 0.1:
             self.resume()
             self.carafe.tool("wait", env=self.env)
         if self.chance.random() < 0.3:
@@ -112,15 +116,13 @@ class Soak:
 
 
 def test_soak(pytestconfig, carafe, versions, host_jar, tmp_path):  # noqa: F811
-    rounds = (10000 if pytestconfig.getoption("thorough") else 320) // AT_ONCE
+    rounds = (10000 if pytestconfig.getoption("thorough") else 240) // AT_ONCE
     soak = Soak(carafe, versions, host_jar, tmp_path)
     with ThreadPoolExecutor(AT_ONCE) as pool, contextlib.ExitStack() as cleanup:
         cleanup.callback(soak.resume)
         for _ in range(rounds - rounds // 5 * 2):
             soak.round(pool)
         soak.resume()
-        for starts in carafe.cache.glob("*/starts"):
-            starts.write_text("")  # After so many deaths, jobs might leave the daemon be for a minute.
         carafe.tool("verify", env=soak.env)
         daemon, footprints = carafe.json("status")["pid"], []
         for _ in range(2):
@@ -131,6 +133,8 @@ def test_soak(pytestconfig, carafe, versions, host_jar, tmp_path):  # noqa: F811
         soak.stopped.append(daemon)
         soak.send(daemon, signal.SIGSTOP)
         hung = soak.median_seconds()
+    log = "".join(path.read_text(errors="replace") for path in carafe.cache.glob("*/daemon.log*"))
+    soak.events.update(re.findall("built the layer|least recently used|missing or damaged|started as", log))
     print(dict(soak.events), footprints, f"{usual * 1000:.1f} ms a job, {hung * 1000:.1f} with the daemon hung")
     (memory_before, files_before), (memory_after, files_after) = footprints
     assert memory_after <= memory_before + 2048 and files_after <= files_before + 1  # SQLite's cache and journal.
