@@ -48,7 +48,7 @@ static json_t *misses_of(const Wire__Report *report) {
     return misses;
 }
 
-static json_t *causes_of(const json_t *misses) {
+static json_t *causes_of(const Wire__Report *report, const json_t *misses) {
     json_t *causes = json_array();
     json_auto_t *by_reason = json_object();
     EACH_ROW (miss, misses) {
@@ -60,7 +60,8 @@ static json_t *causes_of(const json_t *misses) {
         }
         json_t *cause = json_object_get(by_reason, reason);
         json_array_append(json_object_get(cause, "classes"), json_object_get(miss, "name"));
-        json_object_set_new(cause, "count", json_integer(member_integer(cause, "count") + 1));
+        json_object_set_new(cause, "count",
+                            json_integer(member_integer(cause, "count") + 1 + report->misses[miss_index]->unnamed));
     }
     rows_sort(causes, "count");
     return causes;
@@ -100,7 +101,7 @@ static json_t *describe_run(const Wire__Report *report, json_int_t ended) {
                         *report->layer_problem ? output_string(report->layer_problem) : json_null());
     add_time(run, report);
     json_object_set_new(run, "misses", misses_of(report));
-    json_object_set_new(run, "causes", causes_of(json_object_get(run, "misses")));
+    json_object_set_new(run, "causes", causes_of(report, json_object_get(run, "misses")));
     return run;
 }
 
@@ -116,7 +117,8 @@ static json_t *last_run(const char *key) {
 
 static void print_cause(const json_t *cause, bool with_all) {
     const json_t *classes = json_object_get(cause, "classes");
-    size_t count = json_array_size(classes), shown = with_all || count <= USUAL_EXAMPLES + 1 ? count : USUAL_EXAMPLES;
+    size_t count = (size_t)member_integer(cause, "count"), named = json_array_size(classes);
+    size_t shown = with_all || named <= USUAL_EXAMPLES + 1 ? named : USUAL_EXAMPLES;
     putchar('\n');
     output_text(STYLE_HEADING, "%zu %s missed: %s", count, count == 1 ? "class" : "classes",
                 member_text(cause, "reason"));
@@ -125,7 +127,7 @@ static void print_cause(const json_t *cause, bool with_all) {
         fputs("\n    ", stdout);
         output_text(STYLE_FAINT, "%s", json_string_value(json_array_get(classes, i)));
     }
-    if (shown < count) printf("\n    and %zu more (--all lists them)", count - shown);
+    if (shown < count) printf("\n    and %zu more%s", count - shown, shown < named ? "; see --all" : "");
     putchar('\n');
 }
 
@@ -160,11 +162,12 @@ static void print_run(const json_t *run, bool with_all) {
     output_section(json_object_get(run, "phases"), phases);
     putchar('\n');
     output_record(run, process);
-    EACH_ROW (cause, json_object_get(run, "causes")) print_cause(cause, with_all);
-    json_int_t unlisted = json_integer_value(json_object_get(run, "classes_loaded")) -
-                          json_integer_value(json_object_get(run, "classes_cached")) -
-                          (json_int_t)json_array_size(json_object_get(run, "misses"));
-    if (unlisted > 0) printf("\n%lld more classes missed; a job names only the first.\n", unlisted);
+    json_int_t unexplained = member_integer(run, "classes_loaded") - member_integer(run, "classes_cached");
+    EACH_ROW (cause, json_object_get(run, "causes")) {
+        print_cause(cause, with_all);
+        unexplained -= member_integer(cause, "count");
+    }
+    if (unexplained > 0) printf("\n%lld more missed, and had been unloaded by the end.\n", unexplained);
 }
 
 int command_why(Invocation invocation) {

@@ -104,10 +104,16 @@ static bool open_socket(void) {
 
 static void remove_socket(void) { unlink(address.sun_path); }
 
-// A cleaner of /tmp may have removed the socket of a job that has lived for days, so it is made anew each time.
+void attach_forget_stale_socket(void) {
+    AUTO_FREE char *path = text_format(ATTACH_SOCKET, getpid());
+    if (listener < 0) unlink(path);
+}
+
+// A cleaner of /tmp may have removed the socket of a job that has lived for days.
 void attach_listener_start(void) {
     static bool has_thread;
-    if (options.refuse_attach || !left_file_make(LEFT_SOCKET, open_socket, remove_socket)) return;
+    bool has_socket = listener >= 0 && access(address.sun_path, F_OK) == 0;
+    if (options.refuse_attach || !(has_socket || left_file_make(LEFT_SOCKET, open_socket, remove_socket))) return;
     if (!has_thread) has_thread = thread_start_internal("Attach Listener", listen_for_ever, NULL);
 }
 

@@ -123,6 +123,7 @@ static bool publish(void) {
     if (options.hide_counters || options.unshare_counters) return false;
     if (!left_file_make(LEFT_COUNTERS, create_file, counters_remove_own)) return false;
     add_texts();
+    attach_forget_stale_socket();
     if (getpid() % JOBS_PER_SWEEP == 0) counters_sweep();
     return true;
 }

@@ -45,8 +45,8 @@ static uint64_t nanos_of(struct timeval time) { return (uint64_t)(time.tv_sec * 
 static void describe_time(void) {
     int64_t nanos[ACTIVITY_COUNT];
     activities_so_far(nanos);
-    for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
-        add_phase(activity_name(activity), nanos[activity]);
+    for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
+        add_phase(activity_name((Activity)activity), nanos[activity]);
     report.n_phases = phases.count;
     report.phases = phases.items;
     struct rusage usage;

@@ -46,6 +46,25 @@ static const char *reason_for_miss(Arena *arena, const Class *klass, bool is_cac
     return refusal ? refusal->text : "no earlier run used it";
 }
 
+static Wire__Miss *last_miss_for(const Survey *survey, const char *reason) {
+    for (uint32_t i = survey->misses.count; i-- > 0;)
+        if (strcmp(survey->misses.items[i]->reason, reason) == 0) return survey->misses.items[i];
+    return NULL;
+}
+
+// The end of the list is kept for reasons that have not come up yet.
+static void note_miss(Survey *survey, const Class *klass, const char *reason) {
+    enum { NAMED_MISSES = REPORT_MISS_LIMIT * 9 / 10 };
+    Wire__Miss *miss = survey->misses.count < NAMED_MISSES ? NULL : last_miss_for(survey, reason);
+    if (miss) miss->unnamed++;
+    if (miss || survey->misses.count == REPORT_MISS_LIMIT) return;
+    miss = ARENA_NEW(survey->arena, Wire__Miss);
+    wire__miss__init(miss);
+    miss->class_name = (char *)class_external_name(survey->arena, klass);
+    miss->reason = (char *)reason;
+    VECTOR_PUSH(survey->arena, &survey->misses, miss);
+}
+
 static void note_class(Survey *survey, Class *klass) {
     if (class_is_array(klass) || !klass->file) return;
     bool is_cacheable = class_is_cacheable(klass);
@@ -54,12 +73,7 @@ static void note_class(Survey *survey, Class *klass) {
         survey->new_classes +=
             !klass->generated_for && !has_other_supertypes(klass) && !refusal_of(survey->arena, klass);
     }
-    if (survey->misses.count == REPORT_MISS_LIMIT) return;
-    Wire__Miss *miss = ARENA_NEW(survey->arena, Wire__Miss);
-    wire__miss__init(miss);
-    miss->class_name = (char *)class_external_name(survey->arena, klass);
-    miss->reason = (char *)reason_for_miss(survey->arena, klass, is_cacheable);
-    VECTOR_PUSH(survey->arena, &survey->misses, miss);
+    note_miss(survey, klass, reason_for_miss(survey->arena, klass, is_cacheable));
 }
 
 static void note_method(Method *method, void *context) {

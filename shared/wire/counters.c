@@ -1,5 +1,6 @@
 #include "wire/counters.h"
 
+#include "wire/attach.h"
 #include "wire/message.h"
 #include <dirent.h>
 #include <errno.h>
@@ -100,7 +101,10 @@ static bool is_locked(int fd) { return flock(fd, LOCK_SH | LOCK_NB) != 0; }
 
 static void remove_if_abandoned(int folder, int pid) {
     AUTO_CLOSE int fd = open_file(folder, pid, O_RDONLY);
-    if (fd >= 0 && !is_locked(fd)) unlinkat(folder, name_for(pid).text, 0);
+    if (fd < 0 || is_locked(fd)) return;
+    unlinkat(folder, name_for(pid).text, 0);
+    AUTO_FREE char *socket = text_format(ATTACH_SOCKET, pid);
+    unlink(socket);
 }
 
 void counters_sweep(void) {

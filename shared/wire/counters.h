@@ -33,7 +33,7 @@ void counters_remove_own(void);
 int64_t *counters_add_number(CountersHeader *file, const char *name, CounterUnit unit);
 void counters_add_text(CountersHeader *file, const char *name, const char *text);
 
-// Removes the files of processes that were killed.
+// Removes the files of processes that were killed, and their attach sockets.
 void counters_sweep(void);
 
 // Maps the file of `pid`, read-only and for good. Empty if there is none.

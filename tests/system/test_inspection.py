@@ -17,7 +17,9 @@ import pytest
 from harness import ENVIRONMENT, JDK, QUICK_START, eventually, javac, run, succeed
 
 SOURCES = Path(__file__).parent / "inspected"
-HEAP_LIBRARY = Path("/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar")
+# scripts/test unpacks VisualVM, unless it is installed.
+HEAP_LIBRARY = Path(os.environ.get("VISUALVM_ROOT", "/"),
+                    "usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar")
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +86,8 @@ def on_terminal(carafe, *arguments, env=None, keys=b""):
     """What a command writes to a terminal. The keys are typed once it has shown a table."""
     ours, its = pty.openpty()
     environment = ENVIRONMENT | carafe.env | {"TERM": "xterm", "NO_COLOR": ""} | (env or {})
-    with subprocess.Popen([carafe.programs / "carafe-tool", *arguments], env=environment, stdin=its, stdout=its) as tool:
+    command = [carafe.programs / "carafe-tool", *arguments]
+    with subprocess.Popen(command, env=environment, stdin=its, stdout=its) as tool:
         os.close(its)
         output = b""
         with contextlib.suppress(OSError):
@@ -130,7 +133,8 @@ def test_strings(cached):
 def test_lists_sort_and_filter(cached):
     sizes = [row["methods"] for row in cached.json("classes", "java.util.*", "--sort", "methods", "--limit", "5")]
     assert sizes == sorted(sizes, reverse=True) and len(sizes) == 5 and sizes[0] > 50
-    assert [row["name"] for row in cached.json("classes", "--app", "Patient", "--filter", "*$Order")] == ["Patient$Order"]
+    found = cached.json("classes", "--app", "Patient", "--filter", "*$Order")
+    assert [row["name"] for row in found] == ["Patient$Order"]
 
 
 def test_why_accounts_for_the_time(cached, classes):
@@ -148,7 +152,9 @@ def test_why_accounts_for_the_time(cached, classes):
 
 def test_why_groups_misses(warm_carafe, classes):
     warm_carafe.run("-cp", f"{classes}:/nowhere", "BeanClient", "0")
-    causes = warm_carafe.json("why", "BeanClient")["causes"]
+    why = warm_carafe.json("why", "BeanClient")
+    causes = why["causes"]
+    assert sum(cause["count"] for cause in causes) == why["classes_loaded"] - why["classes_cached"]
     assert len({cause["reason"] for cause in causes}) == len(causes) and causes[0]["count"] > 10
     assert "carafe wait" in causes[0]["advice"]
     assert len(warm_carafe.do("why", "BeanClient").splitlines()) < 60
@@ -277,6 +283,4 @@ def test_files_go_with_the_job(cached, classes, ending):
         job.wait()
         if ending == signal.SIGKILL:
             cached.do("ps")
-        else:
-            assert not socket_of(job.pid).exists()
-        assert not counters_of(job.pid).exists()
+        assert not socket_of(job.pid).exists() and not counters_of(job.pid).exists()

@@ -2,6 +2,7 @@
 #include "jdk/management/management.h"
 
 #include "base/options.h"
+#include "heap/generations.h"
 #include "jdk/upcalls.h"
 #include "runtime/allocate.h"
 #include "runtime/call.h"
@@ -13,16 +14,17 @@
 
 #define FACTORY "sun/management/ManagementFactoryHelper"
 
-typedef enum Pool { POOL_HEAP, POOL_METADATA, POOL_COUNT } Pool;
+// The whole heap is no pool, but has the same figures.
+typedef enum Pool { POOL_EDEN, POOL_SURVIVORS, POOL_OLD, POOL_METADATA, POOL_COUNT, WHOLE_HEAP = POOL_COUNT } Pool;
 typedef enum Manager { MANAGER_YOUNG, MANAGER_FULL, MANAGER_METADATA, MANAGER_COUNT } Manager;
 
-static const char *const pool_names[POOL_COUNT] = {"Heap", "Metaspace"};
+static const char *const pool_names[POOL_COUNT] = {"Eden Space", "Survivor Space", "Old Gen", "Metaspace"};
 static const char *const manager_names[MANAGER_COUNT] = {"Young", "Full", "Metaspace Manager"};
 
 static const int64_t undefined = -1;
 
 // The most that has been seen in each pool: usage is sampled only when a program asks for it.
-static int64_t peak_used[POOL_COUNT], peak_committed[POOL_COUNT];
+static int64_t peak_used[WHOLE_HEAP + 1], peak_committed[WHOLE_HEAP + 1];
 
 static uint32_t find_name(Ref name, const char *const *names, uint32_t count) {
     uint32_t index = 0;
@@ -39,8 +41,6 @@ static Manager manager_of(Ref bean) {
                      MANAGER_COUNT);
 }
 
-static Pool managed_pool(Manager manager) { return manager == MANAGER_METADATA ? POOL_METADATA : POOL_HEAP; }
-
 int64_t management_collection_count(Ref bean) {
     return (int64_t)(manager_of(bean) == MANAGER_YOUNG ? heap_usage().young_collections
                                                        : heap_usage().full_collections);
@@ -54,7 +54,7 @@ static Ref pool_new(Thread *t, uint32_t pool) {
     Method *create =
         KNOWN_METHOD(FACTORY, "createMemoryPool", "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;");
     Ref name = string_new(t, pool_names[pool]);
-    return name ? call_static(t, create, name, pool == POOL_HEAP, undefined, undefined).ref : 0;
+    return name ? call_static(t, create, name, pool != POOL_METADATA, undefined, undefined).ref : 0;
 }
 
 static Ref manager_new(Thread *t, uint32_t manager) {
@@ -83,28 +83,39 @@ static jobjectArray bean_array(Thread *t, Class *array_class, Ref (*make)(Thread
 // Those of `manager`, or all for null.
 static jobjectArray get_pools(JNIEnv *env, jobject manager) {
     VM_ENTRY(env);
-    Pool first = manager ? managed_pool(manager_of(jni_ref(manager))) : POOL_HEAP;
-    return bean_array(t, KNOWN_CLASS("[Ljava/lang/management/MemoryPoolMXBean;"), pool_new, first,
-                      manager ? first : POOL_METADATA);
+    static const Pool first[] = {POOL_EDEN, POOL_EDEN, POOL_METADATA, POOL_EDEN};
+    static const Pool last[] = {POOL_SURVIVORS, POOL_OLD, POOL_METADATA, POOL_METADATA};
+    Manager which = manager ? manager_of(jni_ref(manager)) : MANAGER_COUNT;
+    return bean_array(t, KNOWN_CLASS("[Ljava/lang/management/MemoryPoolMXBean;"), pool_new, first[which], last[which]);
 }
 
 static jobjectArray get_managers(JNIEnv *env, jobject pool) {
     VM_ENTRY(env);
-    Manager first = pool && pool_of(jni_ref(pool)) == POOL_METADATA ? MANAGER_METADATA : MANAGER_YOUNG;
-    Manager last = pool && first == MANAGER_YOUNG ? MANAGER_FULL : MANAGER_METADATA;
-    return bean_array(t, KNOWN_CLASS("[Ljava/lang/management/MemoryManagerMXBean;"), manager_new, first, last);
+    static const Manager first[] = {MANAGER_YOUNG, MANAGER_YOUNG, MANAGER_FULL, MANAGER_METADATA, MANAGER_YOUNG};
+    static const Manager last[] = {MANAGER_FULL, MANAGER_FULL, MANAGER_FULL, MANAGER_METADATA, MANAGER_METADATA};
+    Pool which = pool ? pool_of(jni_ref(pool)) : POOL_COUNT;
+    return bean_array(t, KNOWN_CLASS("[Ljava/lang/management/MemoryManagerMXBean;"), manager_new, first[which],
+                      last[which]);
+}
+
+// The young spaces have no limit of their own.
+static HeapUsage usage_of(Pool pool) {
+    if (pool == WHOLE_HEAP) return heap_usage();
+    size_t metadata = sections_private_bytes();
+    if (pool == POOL_METADATA)
+        return (HeapUsage){.used = metadata, .committed = metadata, .limit = options.metaspace_max};
+    Generations heap = heap_generations();
+    SpaceUsage space = pool == POOL_EDEN ? heap.eden : pool == POOL_SURVIVORS ? heap.survivors : heap.old;
+    return (HeapUsage){.used = space.used, .committed = space.capacity, .limit = pool == POOL_OLD ? heap.all.limit : 0};
 }
 
 static jobject usage_new(Thread *t, Pool pool, bool at_peak) {
-    size_t metadata = sections_private_bytes();
-    HeapUsage now = pool == POOL_HEAP
-                        ? heap_usage()
-                        : (HeapUsage){.used = metadata, .committed = metadata, .limit = options.metaspace_max};
+    HeapUsage now = usage_of(pool);
     int64_t used = (int64_t)now.used, committed = (int64_t)now.committed;
     int64_t most_used = peak_used[pool] = MAX(peak_used[pool], used);
     int64_t most_committed = peak_committed[pool] =
         MAX(peak_committed[pool], most_used > committed ? most_used : committed);
-    int64_t initial = pool == POOL_HEAP && options.heap_initial ? (int64_t)options.heap_initial : undefined;
+    int64_t initial = pool == WHOLE_HEAP && options.heap_initial ? (int64_t)options.heap_initial : undefined;
     int64_t limit = now.limit ? MAX((int64_t)now.limit, most_committed) : undefined;
     Method *constructor = KNOWN_METHOD("java/lang/management/MemoryUsage", "<init>", "(JJJJ)V");
     return jni_local(
@@ -115,7 +126,7 @@ void management_reset_peak_usage(Ref pool) { peak_used[pool_of(pool)] = peak_com
 
 static jobject get_memory_usage(JNIEnv *env, jboolean of_heap) {
     VM_ENTRY(env);
-    return usage_new(t, of_heap ? POOL_HEAP : POOL_METADATA, false);
+    return usage_new(t, of_heap ? WHOLE_HEAP : POOL_METADATA, false);
 }
 
 static jobject get_pool_usage(JNIEnv *env, jobject pool) {
