@@ -129,6 +129,21 @@ public class CompiledLoops {
         spinner.join();
     }
 
+    static class Cursor {
+        int position;
+        double total;
+    }
+
+    /** Fields that stay in registers: stored on some paths only, perhaps by another name, and left by an exception. */
+    static int advance(Cursor a, Cursor b, int[] array, int count) {
+        for (int i = 0; i < count; i++) {
+            a.total += array[a.position++ & 63 | i >> 12 << 6];
+            if (i % 3 == 0) b.position += 2;
+            if (i % 5 == 0) a.total = a.position;
+        }
+        return a.position * 31 + b.position + (int) a.total;
+    }
+
     public static void main(String[] args) throws InterruptedException {
         System.out.println(nested());
         show("synchronized", CompiledLoops::holdingTheClass);
@@ -151,6 +166,12 @@ public class CompiledLoops {
         show("empty table", () -> masked(new int[0], 9));
         CompiledLoops same = new CompiledLoops();
         show("aliased", () -> aliased(same, same, array, array));
+        Cursor cursor = new Cursor(), other = new Cursor();
+        for (int i = 0; i < 20; i++) advance(cursor, other, array, 1000);
+        show("fields apart", () -> advance(cursor, other, array, 1000));
+        show("fields aliased", () -> advance(cursor, cursor, array, 1000));
+        show("fields left", () -> advance(cursor, other, array, 5000));
+        show("fields after that", () -> advance(cursor, other, array, 0));
         spinUntilCollected();
     }
 }

@@ -4,7 +4,7 @@
 
 #include "compiler/simplify/simplifier.h"
 
-enum { MAX_KNOWN = 24 };
+enum { MAX_KNOWN = 24, MAX_CARRIED = 3 };
 
 // Loads and stores whose places still hold their values.
 typedef struct Memory {
@@ -16,6 +16,10 @@ typedef struct Numbering {
     Simplifier s;
     Memory *after;  // By block.
     uint32_t mark;
+
+    // The fields that the latest innermost loop keeps in phis, as stores of those that are in no block.
+    Node *carried[MAX_CARRIED];
+    uint32_t carried_count;
 } Numbering;
 
 static Node *value_of(Node *access) { return access->op == IR_LOAD ? access : access->inputs[0]; }
@@ -101,6 +105,55 @@ static void find_memory_at_start(const Numbering *n, const Block *block, Memory 
     }
 }
 
+// Whether the loop is an innermost one that stores to the field of `access`, and in which nothing else can.
+static bool only_loop_writes(const Graph *graph, const Block *header, const Node *access) {
+    bool is_stored = false;
+    for (uint32_t id = header->id; id < header->loop_end; id++) {
+        if (graph->blocks.items[id]->loop != header) return false;
+        BLOCK_EACH (node, graph->blocks.items[id]) {
+            if (changes_everything(node)) return false;
+            is_stored |= node->op == IR_STORE && node->location == access->location;
+        }
+    }
+    return is_stored;
+}
+
+static Node *access_like(Graph *graph, const Node *field, IrOp op, IrType type, Node *value) {
+    Node *access = value ? NODE(graph, op, type, value, node_base(field)) : NODE(graph, op, type, node_base(field));
+    access->access = field->access;
+    access->offset = field->offset;
+    access->location = field->location;
+    access->flags = NODE_FIELD;
+    return access;
+}
+
+// A field that each iteration reads and writes, like a buffer's position, would make each wait for the last one's
+// store.
+static void carry_fields(Numbering *n, Block *header, Memory *memory) {
+    Graph *graph = n->s.graph;
+    const Memory *before = &n->after[header->predecessors.items[0]->id];
+    n->carried_count = 0;
+    for (uint32_t i = 0; i < before->count && n->carried_count < MAX_CARRIED && header->predecessors.count == 2; i++) {
+        Node *field = before->accesses[i], *first = value_of(field);
+        if (field->op != IR_STORE || !(field->flags & NODE_FIELD) || first->type == IR_REF || recall(memory, field) ||
+            !only_loop_writes(graph, header, field))
+            continue;
+        Node *phi = NODE(graph, IR_PHI, first->type, first, first);
+        n->carried[n->carried_count] = access_like(graph, field, IR_STORE, IR_VOID, phi);
+        remember(memory, n->carried[n->carried_count++]);
+    }
+}
+
+// At the end of `latch`, gives the phis of carried fields their values for the next iteration.
+static void close_carried_fields(Numbering *n, const Block *latch, const Memory *memory) {
+    for (uint32_t i = 0; i < n->carried_count; i++) {
+        Node *phi = value_of(n->carried[i]);
+        if (phi->block->predecessors.count < 2 || phi->block->predecessors.items[1] != latch) continue;
+        Node *known = recall(memory, n->carried[i]);
+        phi->inputs[1] = known ?: emit_node(&n->s, access_like(n->s.graph, n->carried[i], IR_LOAD, phi->type, NULL));
+    }
+}
+
 static void keep_phi(Numbering *n, Block *block, Node *phi) {
     block_append(block, phi);
     if (phi->flags & (NODE_ASCENDS | NODE_DESCENDS))
@@ -148,13 +201,18 @@ static void number_block(Numbering *n, Block *block) {
     Memory *memory = &n->after[block->id];
     find_memory_at_start(n, block, memory);
     simplifier_enter(&n->s, block);
-    for (Node *node = block_take_nodes(block), *next = NULL; node; node = next) {
+    if (block->is_loop_header) carry_fields(n, block, memory);
+    Node *first = block_take_nodes(block);
+    for (uint32_t i = 0; block->is_loop_header && i < n->carried_count; i++)
+        block_append(block, value_of(n->carried[i]));
+    for (Node *node = first, *next = NULL; node; node = next) {
         next = node->next;
         node->facts = NULL;
         node_update_operands(node, n->mark);
         if (node->op == IR_PHI) {
             keep_phi(n, block, node);
         } else if (!next) {
+            close_carried_fields(n, block, memory);
             number_last_node(n, block, node);
         } else {
             number_node(n, memory, node);
@@ -171,8 +229,9 @@ static bool is_still_reachable(const Block *block) {
 }
 
 void pass_number_values(Thread *t, Graph *graph) {
-    Numbering n = {
-        {.graph = graph, .thread = t}, ARENA_ARRAY(graph->arena, Memory, graph->blocks.count), graph_new_mark(graph)};
+    Numbering n = {.s = {.graph = graph, .thread = t},
+                   .after = ARENA_ARRAY(graph->arena, Memory, graph->blocks.count),
+                   .mark = graph_new_mark(graph)};
     GRAPH_EACH (block, graph) {
         if (is_still_reachable(block)) {
             number_block(&n, block);

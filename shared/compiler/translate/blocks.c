@@ -62,9 +62,19 @@ static void translate_block(Translator *tr, uint32_t position) {
     jump_to(tr, block->end);
 }
 
+// For an abstract method, what the only receiver that the call has seen runs instead, if that is known.
+static const Method *likely_callee(Method *resolved, const ProfileCell *cells) {
+    if (!(resolved->access & ACC_ABSTRACT) || !cells[PROFILE_FIRST_CLASS] || cells[PROFILE_SECOND_CLASS])
+        return resolved;
+    const Class *receiver = widen(cells[PROFILE_FIRST_CLASS]);
+    return class_is_subtype(receiver, resolved->holder) ? class_select_method(receiver, resolved) : resolved;
+}
+
 static bool is_small_call(const Scope *scope, const uint8_t *at) {
-    const Method *callee = *at == OP_invokedynamic ? NULL : resolved_entry(scope->method->holder, read_u16(at + 1));
-    if (!callee) return false;
+    Method *resolved = *at == OP_invokedynamic ? NULL : resolved_entry(scope->method->holder, read_u16(at + 1));
+    if (!resolved) return false;
+    const Method *callee =
+        profile_has_classes(*at) ? likely_callee(resolved, scope->profile + (at - scope->code)) : resolved;
     return method_is_intrinsic(callee) || (callee->info->code && callee->info->code_length <= PEEL_MAX_CALLEE_BYTES);
 }
 
