@@ -25,6 +25,13 @@ public class CompiledOverflow {
         }
     }
 
+    static int depth;
+
+    static void runAway() {
+        depth++;
+        runAway();
+    }
+
     static void overflow(String name, Runnable body) {
         try {
             body.run();
@@ -46,6 +53,9 @@ public class CompiledOverflow {
                 overflow("locking", () -> locking(-1));
                 System.out.println((entered == left) + " " + Thread.holdsLock(CompiledOverflow.class));
                 System.out.println(recovering(-1));
+                depth = 0;
+                overflow("runaway", CompiledOverflow::runAway);
+                System.out.println(depth > 1000 && depth < 90_000);
             }
         }, "small", 400 << 10);
         small.start();

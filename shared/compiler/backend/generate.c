@@ -5,6 +5,10 @@
 // A frame is made after the check for overflow, so it has to fit well within the stack's reserve.
 enum { LARGEST_FRAME = 16 << 10, STACK_ALIGNMENT = 16 };
 
+// Stacks are sized for the interpreter's large frames. With the smallest compiled ones, recursion would go eight times
+// as deep as it does on HotSpot, and a runaway one would take that much longer to end.
+enum { SMALLEST_CALLER_FRAME = 112 };
+
 // An innermost loop without calls, in code that is known to be hot.
 static bool starts_tight_loop(const Generator *g, const Block *block) {
     if (!block->is_loop_header || block->cold || g->graph->use != CODE_FOR_JOB) return false;
@@ -43,6 +47,7 @@ static const Narrow *list_inlined(const Graph *graph) {
 
 static const Code *finish(Generator *g) {
     uint32_t frame_size = (uint32_t)align_up((uint32_t)-g->slots_bottom + g->outgoing_bytes, STACK_ALIGNMENT);
+    if (g->calls_java) frame_size = MAX(frame_size, SMALLEST_CALLER_FRAME);
     if (frame_size > LARGEST_FRAME) return NULL;
     machine_emit_frame(g, frame_size);
     Code *code = code_allocate(asm_lay_out(&g->assembler), g->assembler.alignment);
