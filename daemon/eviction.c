@@ -34,10 +34,15 @@ bool eviction_make_room(const char *keep) {
                                 "  AND key IS NOT (SELECT jdk_key FROM layers WHERE key = ?1) ORDER BY used_at",
                                 SQL_ARGUMENTS(SQL_TEXT(keep)));
     for (uint32_t i = 0; i < victims.count && (own + others > limit || victims.count - i > LAYER_LIMIT); i++) {
-        catalog_forget(victims.items[i].text, "the cache is full, and it was the least recently used");
-        own = folder_bytes(".");
+        const char *key = victims.items[i].text;
+        uint64_t freed =
+            (uint64_t)SQL_RUN("SELECT bytes FROM layers WHERE key = ? AND jdk_key NOT NULL", SQL_TEXT(key));
+        catalog_forget(key, "the cache is full, and it was the least recently used");
+        // Measuring takes a stat of each file, so it waits until the estimate, which leaves out hints, is near the
+        // limit.
+        own = freed && own + others > limit + 4 * freed ? own - MIN(own, freed) : folder_bytes(".");
     }
-    return own <= limit;
+    return own <= limit || folder_bytes(".") <= limit;
 }
 
 void eviction_clean(void) {

@@ -8,12 +8,9 @@ import time
 import zipfile
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).resolve().parents[1]
 JDK = Path(os.environ.get("CARAFE_JDK", "/usr/lib/jvm/java-17-openjdk-amd64"))
 TIME_LIMIT_S = 120
-NOBODY = 65534
 QUICK_START = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
 
 # Without the settings that would make either JVM print or behave differently from one machine to the next.
@@ -22,8 +19,6 @@ ENVIRONMENT = {
     for name, value in os.environ.items()
     if name not in ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH", "JAVA_HOME")
 } | {"LC_ALL": "C.UTF-8"}
-
-needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs to be root")
 
 
 def run(command, env=None, **options):

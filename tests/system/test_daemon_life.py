@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import ENVIRONMENT, NOBODY, eventually, needs_root, processes_in
+from harness import ENVIRONMENT, eventually, processes_in
+from users import NOBODY, needs_root
 
 pytestmark = pytest.mark.sanitized
 

@@ -14,8 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import ENVIRONMENT, JDK, NOBODY, Carafe, needs_root, run, stock_java, succeed
+from harness import ENVIRONMENT, JDK, Carafe, run, stock_java, succeed
 from protocol import decode, encode, varint
+from users import NOBODY, needs_root
 
 
 def in_own_mounts(script, *arguments, **options):
@@ -198,14 +199,13 @@ def test_new_build_takes_over_and_running_jobs_finish(build, tmp_path):
 def test_builder_refuses_entries_that_are_too_large(warm_carafe, host_jar, tmp_path, count, size, problem):
     jar = shutil.copy(host_jar, tmp_path / "large.jar")
     with zipfile.ZipFile(jar, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("META-INF/MANIFEST.MF", "Main-Class: Machine\n")
         for number in range(count):
             archive.writestr(f"Huge{number}.class", b"")
             archive.filelist[-1].file_size = size
     run([warm_carafe.programs / "carafe", "warm", jar], env=warm_carafe.env)
     problems = [entry["problem"] for entry in warm_carafe.json("status")["problems"] if "large.jar" in entry["problem"]]
     assert [problem in text for text in problems] == ([True] if problem else [])
-    warm_carafe.do("evict", "large.jar")
+    warm_carafe.do("evict", "warmed large.jar")
     assert warm_carafe.warm("-cp", jar, "Machine", "library").stdout == "No value present\n"
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import ENVIRONMENT, NOBODY, ROOT, eventually, run, succeed
+from harness import ENVIRONMENT, ROOT, eventually, run, succeed
+from users import NOBODY
 
 PLAIN_USER = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
 
