@@ -46,19 +46,22 @@ static json_t *column_value(sqlite3_stmt *row, int column) {
     }
 }
 
-json_t *query_rows(const char *sql, const SqlArgument *arguments) {
+json_t *query_next_rows(sqlite3_stmt *rows, size_t most) {
     json_t *all = json_array();
-    sqlite3_stmt *rows = database_prepare(sql, arguments);
-    while (database_step(rows)) {
+    while (json_array_size(all) < most && database_step(rows)) {
         json_t *object = json_object();
         for (int column = 0; column < sqlite3_column_count(rows); column++)
             json_object_set_new_nocheck(object, sqlite3_column_name(rows, column), column_value(rows, column));
         json_array_append_new(all, object);
     }
-    database_finalize(&rows);
     if (!database_error()) return all;
     json_decref(all);
     tool_fail(EXIT_FAILURE, "the catalog cannot be read (%s); `carafe verify` mends it", database_error());
+}
+
+json_t *query_rows(const char *sql, const SqlArgument *arguments) {
+    sqlite3_stmt *rows __attribute__((cleanup(database_finalize))) = database_prepare(sql, arguments);
+    return query_next_rows(rows, SIZE_MAX);
 }
 
 json_t *query_apps_named(const char *app) {

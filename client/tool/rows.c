@@ -31,9 +31,9 @@ void rows_sort(json_t *rows, const char *member) {
     for (size_t i = 0; i < count; i++) json_array_set_new(rows, i, items[i].row);
 }
 
-static const char *member_to_sort_by(const char *name, const Column *columns) {
+const Column *column_named(const char *name, const Column *columns) {
     for (const Column *column = columns; column->heading; column++)
-        if (strcasecmp(column->heading, name) == 0 || strcmp(column->member, name) == 0) return column->member;
+        if (strcasecmp(column->heading, name) == 0 || strcmp(column->member, name) == 0) return column;
     fputs("carafe: --sort takes one of:", stderr);
     for (const Column *column = columns; column->heading; column++) fprintf(stderr, " %s", column->member);
     fputc('\n', stderr);
@@ -60,6 +60,6 @@ void rows_select(json_t *rows, const Invocation *invocation, const Column *colum
         }
         keep_first(rows, kept);
     }
-    if (invocation->sort) rows_sort(rows, member_to_sort_by(invocation->sort, columns));
+    if (invocation->sort) rows_sort(rows, column_named(invocation->sort, columns)->member);
     if (invocation->limit > 0) keep_first(rows, (size_t)invocation->limit);
 }

@@ -133,6 +133,7 @@ def test_strings(cached):
 def test_lists_sort_and_filter(cached):
     sizes = [row["methods"] for row in cached.json("classes", "java.util.*", "--sort", "methods", "--limit", "5")]
     assert sizes == sorted(sizes, reverse=True) and len(sizes) == 5 and sizes[0] > 50
+    assert len(cached.json("classes")) == len(cached.do("classes").splitlines()) - 1 == cached.json("status")["classes"]
     found = cached.json("classes", "--app", "Patient", "--filter", "*$Order")
     assert [row["name"] for row in found] == ["Patient$Order"]
 
