@@ -78,29 +78,39 @@ static void read_index(Entry *entry, Bytes index) {
     }
 }
 
-static void add_jar(PathEntry *record) {
-    Entry entry = {record->input.path, zip_open(record->input.path, ZIP_RDONLY, NULL), record,
-                   .directories = directories};
-    cut_short = !entry.jar || table_get(&indexed_jars, symbol_of(entry.path));
-    if (cut_short) return;
-    Bytes manifest = read_named_entry(entry.jar, MANIFEST_NAME, ZIP_FL_NOCASE);
-    Bytes index = read_named_entry(entry.jar, "META-INF/INDEX.LIST", 0);
-    cut_short = !manifest.data || !index.data;
-    if (cut_short) return;
+// Opens the jar and reads its manifest, whose `data` is NULL if either fails.
+static Bytes open_jar(Entry *entry) {
+    entry->jar = zip_open(entry->path, ZIP_RDONLY, NULL);
+    Bytes manifest = entry->jar ? read_named_entry(entry->jar, MANIFEST_NAME, ZIP_FL_NOCASE) : (Bytes){0};
+    if (!manifest.data) return manifest;
     const char *multi_release = manifest_attribute(&scratch, manifest, "Multi-Release");
-    entry.multi_release = multi_release && strcasecmp(multi_release, "true") == 0;
-    entry.by_name = is_plain(entry.jar);
+    entry->multi_release = multi_release && strcasecmp(multi_release, "true") == 0;
+    entry->by_name = is_plain(entry->jar);
+    return manifest;
+}
+
+static void add_jar(PathEntry *record) {
+    Entry entry = {record->input.path, .record = record, .directories = directories};
+    Bytes manifest = open_jar(&entry);
+    Bytes index = manifest.data ? read_named_entry(entry.jar, "META-INF/INDEX.LIST", 0) : manifest;
+    cut_short = !index.data || table_get(&indexed_jars, symbol_of(entry.path));
+    if (cut_short) return;
     if (index.length) read_index(&entry, index);
     VECTOR_PUSH(&scratch, &entries, entry);
     if (!index.length) follow_class_path(entry.path, manifest);
 }
 
-static void add_entry(const char *path, bool may_be_directory) {
-    if (table_get(&entries_by_path, symbol_of(path))) return;
+static PathEntry *record_entry(const char *path) {
     PathEntry *record = ARENA_NEW(&state, PathEntry);
     record->input = record_input(path);
-    table_put(&entries_by_path, &scratch, symbol_of(path), record);
     VECTOR_PUSH(&kept, &layer_contents.class_path, record);
+    return record;
+}
+
+static void add_entry(const char *path, bool may_be_directory) {
+    if (table_get(&entries_by_path, symbol_of(path))) return;
+    PathEntry *record = record_entry(path);
+    table_put(&entries_by_path, &scratch, symbol_of(path), record);
     if (record->input.kind == INPUT_FILE) {
         add_jar(record);
     } else if (record->input.kind == INPUT_DIRECTORY && may_be_directory) {
@@ -142,16 +152,33 @@ static bool find_in_directory(Arena *arena, const Entry *entry, const char *file
     return input->kind != INPUT_ABSENT;
 }
 
-bool class_path_find(Arena *arena, const Symbol *name, FoundClass *found) {
+static bool search_entry(Arena *arena, const Entry *entry, const Symbol *name, FoundClass *found) {
+    Bytes bytes = {0};
     const char *file = arena_format(arena, "%s.class", name->text);
+    if (!(entry->jar ? find_in_jar : find_in_directory)(arena, entry, file, &bytes)) return false;
+    *found = (FoundClass){bytes, symbol_of(arena_format(arena, "file:%s", entry->path)), entry->record, entry->by_name,
+                          entry->directories};
+    return true;
+}
+
+bool class_path_find(Arena *arena, const Symbol *name, FoundClass *found) {
     VECTOR_EACH (entry, &entries) {
-        Bytes bytes = {0};
-        if (!(entry->jar ? find_in_jar : find_in_directory)(arena, entry, file, &bytes)) continue;
-        *found = (FoundClass){bytes, symbol_of(arena_format(arena, "file:%s", entry->path)), entry->record,
-                              entry->by_name, entry->directories};
-        return bytes.data;
+        if (search_entry(arena, entry, name, found)) return found->bytes.data;
     }
     return false;
+}
+
+bool module_jar_find(Arena *arena, const char *jar, const Symbol *name, FoundClass *found) {
+    static VECTOR(Entry) modules;
+    VECTOR_EACH (entry, &modules) {
+        if (strcmp(entry->path, jar) == 0)
+            return entry->jar && search_entry(arena, entry, name, found) && found->bytes.data;
+    }
+    PathEntry *record = record_entry(jar);
+    Entry entry = {record->input.path, .record = record};
+    if (!open_jar(&entry).data) entry.jar = NULL;
+    VECTOR_PUSH(&scratch, &modules, entry);
+    return module_jar_find(arena, jar, name, found);
 }
 
 NameList class_path_jar_classes(Arena *arena) {

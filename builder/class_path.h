@@ -21,6 +21,9 @@ void class_path_open(char *const *paths, size_t count);
 // Reads the class into `arena`. False if there is none, or none that can be cached.
 MUST_CHECK bool class_path_find(Arena *arena, const Symbol *name, FoundClass *found);
 
+// The same from the jar of a module on the module path.
+MUST_CHECK bool module_jar_find(Arena *arena, const char *jar, const Symbol *name, FoundClass *found);
+
 // The names of all classes in the jars, but for module-info and what lies in META-INF.
 NameList class_path_jar_classes(Arena *arena);
 

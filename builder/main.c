@@ -5,14 +5,17 @@
 #include "builder/classes.h"
 #include "builder/failure.h"
 #include "builder/hint_reader.h"
+#include "builder/module_graph.h"
 #include "builder/snapshot.h"
 #include "builder/sources.h"
 #include "jdk/boot.h"
 #include "layer/class_path_check.h"
 #include "layer/file.h"
 #include "layer/identity.h"
+#include "layer/module_path.h"
 #include "runtime/exception.h"
 #include "runtime/loading.h"
+#include "runtime/modules.h"
 #include "wire/installation.h"
 #include "wire/message.h"
 #include <errno.h>
@@ -93,8 +96,15 @@ static void build_application_layer(const Wire__BuildRequest *request) {
     LayerFile jdk = {.fd = open(request->jdk_layer_path, O_RDONLY | O_CLOEXEC)};
     if (jdk.fd < 0 || !layer_file_read(&jdk, NULL) || !layer_file_map(&jdk, NULL))
         build_fail("cannot map the JDK layer");
+    bool has_module_path = options_property(MODULE_PATH_PROPERTY);
+    if (has_module_path) module_graph_check_files();
+    FILE *graph = has_module_path ? module_graph_resolve() : NULL;
     Thread *t = vm_create();
-    snapshot_modules(t, request->app);
+    if (has_module_path) {
+        module_graph_define(graph);
+    } else {
+        snapshot_modules(t, request->app);
+    }
     class_path_open(request->app->class_path, request->app->n_class_path);
     sources_start();
     Usage usage = hints_apply(t, &arena, request);
@@ -105,6 +115,9 @@ static void build_application_layer(const Wire__BuildRequest *request) {
     NameList names = usage.is_whole ? class_path_jar_classes(&arena) : (NameList){0};
     VECTOR_EACH (name, &names) add_whole_class(t, LOADER_APP, (*name)->text, &usage.methods);
     build_layer(t, &arena, usage.methods, CODE_FOR_APPLICATION);
+    if (!has_module_path) return;
+    module_graph_check_files();
+    modules_reset();
 }
 
 int main(void) {

@@ -5,6 +5,7 @@
 #include "classfile/jimage.h"
 #include "layer/contents.h"
 #include "layer/layer.h"
+#include "layer/source.h"
 #include "runtime/class_table.h"
 #include "runtime/exception.h"
 #include "runtime/loading.h"
@@ -35,7 +36,7 @@ static Class *define(Thread *t, const ClassDefinition *definition, ClaimGroup *g
     return klass;
 }
 
-static Class *define_from_module(Thread *t, const Module *module, const Symbol *name) {
+static Class *define_from_image(Thread *t, const Module *module, const Symbol *name) {
     SCRATCH_ARENA(arena);
     Bytes bytes = jimage_find(module->name->text, arena_format(&arena, "%s.class", name->text));
     if (!bytes.data) return NULL;
@@ -43,10 +44,17 @@ static Class *define_from_module(Thread *t, const Module *module, const Symbol *
     return define(t, &definition, group_named(module->location, &(ClaimGroup){.by_name = true}));
 }
 
-static Class *define_from_class_path(Thread *t, Loader *loader, const Symbol *name) {
+// `module` is NULL for the class path.
+static bool find_file(Arena *arena, const Module *module, const Symbol *name, FoundClass *found) {
+    if (!module) return class_path_find(arena, name, found);
+    SourcePlace place;
+    return source_parse(arena, module->location, &place) && module_jar_find(arena, place.path, name, found);
+}
+
+static Class *define_from_file(Thread *t, Loader *loader, const Module *module, const Symbol *name) {
     SCRATCH_ARENA(arena);
     FoundClass found;
-    if (table_get(&layer_contents.refused, name) || !class_path_find(&arena, name, &found)) return NULL;
+    if (table_get(&layer_contents.refused, name) || !find_file(&arena, module, name, &found)) return NULL;
     ClaimGroup model = {found.entry, found.directories, .by_name = found.by_name};
     const char *group = arena_format(&arena, "%s!%.*s", found.url->text, (int)package_name_length(name), name->text);
     ClassDefinition definition = {.loader = loader, .bytes = found.bytes, .name = name, .source = found.url};
@@ -67,8 +75,10 @@ static Class *load(Thread *t, Loader *loader, const Symbol *name) {
     if (name->length >= PATH_MAX || !thread_poll(t)) return NULL;
     if (loader->slot) return slots_load(t, loader, name);
     const Module *module = module_with_package_of(name);
-    if (!module) return loader->kind == LOADER_APP ? define_from_class_path(t, loader, name) : NULL;
-    if (module->loader == loader) return define_from_module(t, module, name);
+    if (!module) return loader->kind == LOADER_APP ? define_from_file(t, loader, NULL, name) : NULL;
+    bool is_in_image = text_starts_with(module->location->text, "jrt:");
+    if (module->loader == loader)
+        return is_in_image ? define_from_image(t, module, name) : define_from_file(t, loader, module, name);
     Class *klass = class_try_load(t, module->loader, name);
     return klass && class_table_add_initiated(t, loader, klass) ? klass : NULL;
 }

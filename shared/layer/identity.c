@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "compiler/compiler.h"
 #include "jdk/boot_heap.h"
+#include "layer/module_path.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -46,8 +47,15 @@ Wire__App *identify_application(Arena *arena, const Wire__Jdk *jdk) {
     Texts class_path = class_path_entries(arena);
     Texts module_options = {0};
     VECTOR_EACH (property, &options.properties) {
-        if (is_module_option(property->name))
+        if (is_module_option(property->name) && !text_starts_with(property->name, MODULE_PATH_PROPERTY))
             VECTOR_PUSH(arena, &module_options, arena_format(arena, "%s=%s", property->name, property->value));
+    }
+    const char *module_path = options_property(MODULE_PATH_PROPERTY);
+    if (module_path) {
+        const char *jars = module_path_jars(arena, module_path) ?: "";
+        VECTOR_PUSH(arena, &module_options, arena_format(arena, MODULE_PATH_PROPERTY "=%s", jars));
+        VECTOR_PUSH(arena, &module_options,
+                    arena_format(arena, MODULE_STAMPS_PROPERTY "=%s", module_path_stamps(arena, jars).text));
     }
     bool is_file = options.launch_mode == LAUNCH_JAR || options.launch_mode == LAUNCH_SOURCE;
     Wire__App *application = ARENA_NEW(arena, Wire__App);
@@ -95,9 +103,11 @@ const char *obstacle_to_layers(Arena *arena) {
 
 const char *obstacle_to_application_layer(Arena *arena) {
     // Each changes where classes come from, or makes module resolution print.
-    static const char prefixes[][32] = {"jdk.module.path",       "jdk.module.upgrade.path",  "jdk.module.patch.",
-                                        "jdk.module.validation", "jdk.module.show",          "jdk.module.boot.",
-                                        "jdk.system.module.",    "java.system.class.loader", "jdk.util.jar."};
+    static const char prefixes[][32] = {"jdk.module.upgrade.path",  "jdk.module.patch.", "jdk.module.validation",
+                                        "jdk.module.show",          "jdk.module.boot.",  "jdk.system.module.",
+                                        "java.system.class.loader", "jdk.util.jar."};
+    const char *module_path = options_property(MODULE_PATH_PROPERTY);
+    if (module_path && !module_path_jars(arena, module_path)) return "the module path has more than jars";
     if (options.boot_class_path) return "the boot class path is extended";
     VECTOR_EACH (property, &options.properties) {
         for (size_t i = 0; i < COUNT_OF(prefixes); i++) {

@@ -41,6 +41,11 @@ static void wait_until_settled(const FileStamp *stamp) {
     if (wait > 0) nanosleep(&(struct timespec){wait / NANOS_PER_SECOND, wait % NANOS_PER_SECOND}, NULL);
 }
 
+void input_wait_until_settled(const char *path) {
+    Input input = look_at(path);
+    if (input.kind == INPUT_FILE) wait_until_settled(&input.stamp);
+}
+
 Input input_record(const char *path) {
     Input input = look_at(path);
     if (input.kind == INPUT_FILE) {

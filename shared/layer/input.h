@@ -22,6 +22,9 @@ typedef struct Input {
 // Looks at `path`, which the result points to. For a file, waits until any further change would show in its stamp.
 Input input_record(const char *path);
 
+// Only the waiting.
+void input_wait_until_settled(const char *path);
+
 typedef enum InputState { INPUT_SAME, INPUT_TOUCHED, INPUT_CHANGED } InputState;
 
 // INPUT_TOUCHED for a file with another stamp and the same content. One stat unless the stamp differs.

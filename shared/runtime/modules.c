@@ -9,6 +9,7 @@
 #include <string.h>
 
 static LAYERED Module *java_base;
+static LAYERED bool has_classes_before_modules;  // The boot loader, and not only those of java.base.
 static Lock lock = LOCK_INITIALIZER;
 
 Module *module_java_base(void) { return LOAD_ACQUIRE(&java_base); }
@@ -30,7 +31,9 @@ Ref module_object(const Module *module) {
 // For classes that the boot loader defined before Java code made their module's object.
 static void bind_mirrors_of(const Module *module) {
     for (const Class *klass = LOAD_ACQUIRE(&module->loader->defined); klass; klass = klass->next_in_loader) {
-        if (!class_is_array(klass) && class_module(klass) == module) mirror_bind(klass, 0);
+        if (class_is_array(klass) || class_module(klass) != module) continue;
+        mirror_bind(klass, 0);
+        if (!klass->package->source) klass->package->source = klass->source;
     }
 }
 
@@ -82,11 +85,16 @@ bool module_define(Thread *t, const ModuleDefinition *definition) {
         return false;
     }
     STORE_RELEASE(module_place(definition->object), narrow(module));
-    if (is_java_base(definition)) {
-        STORE_RELEASE(&java_base, module);
+    if (is_java_base(definition)) STORE_RELEASE(&java_base, module);
+    if (is_java_base(definition) || (has_classes_before_modules && module->loader->kind == LOADER_BOOT))
         bind_mirrors_of(module);
-    }
     return true;
+}
+
+Module *module_define_without_object(const ModuleDefinition *definition) {
+    Module *module = add_module(definition);
+    if (is_java_base(definition)) java_base = module;
+    return module;
 }
 
 void module_set_boot_unnamed(Ref object) {
@@ -142,33 +150,17 @@ const Symbol *module_shown_version(const Module *module) {
     return module->version;
 }
 
-static void forget_packages(Loader *loader) {
-    TABLE_EACH (entry, &loader->packages) {
-        Package *package = widen(entry->value);
-        // The classes of java.base stay loaded in a job; all others have to be claimed.
-        bool stays_loaded = package->module ? package->module == java_base : !java_base;
-        *package = (Package){.name = package->name, .loader = loader, .source = stays_loaded ? package->source : NULL};
-    }
-}
-
-static void forget_objects(Loader *loader) {
-    TABLE_EACH (entry, &loader->modules) {
-        const Module *module = widen(entry->value);
-        *module_place(*module->object) = 0;
-        *module->object = 0;
-    }
-    loader->modules = (Table){0};
-    if (loader->unnamed.object) *loader->unnamed.object = 0;
-    loader->unnamed.object = NULL;
-    if (*loader->object) FIELD(Narrow, *loader->object, KNOWN_OFFSET("java/lang/ClassLoader", "vmloader")) = 0;
-    *loader->object = 0;
-    for (const Class *klass = loader->defined; klass; klass = klass->next_in_loader) mirror_bind(klass, 0);
-}
-
 void modules_reset(void) {
     for (LoaderKind kind = LOADER_BOOT; kind < LOADER_CUSTOM; kind++) {
-        forget_packages(loader_builtin(kind));
-        forget_objects(loader_builtin(kind));
+        Loader *loader = loader_builtin(kind);
+        TABLE_EACH (entry, &loader->packages) {
+            Package *package = widen(entry->value);
+            // With a source, a package would count as being in the unnamed module already.
+            const Symbol *source = package->module == java_base ? package->source : NULL;
+            *package = (Package){.name = package->name, .loader = loader, .source = source};
+        }
+        loader->modules = (Table){0};
     }
     java_base = NULL;
+    has_classes_before_modules = true;
 }

@@ -38,6 +38,7 @@ bool package_is_exported(const Package *package, const Module *to);
 // "17.0.2", or NULL where messages leave the version out, as they do for the JDK's own modules.
 const Symbol *module_shown_version(const Module *module);
 
-// For the builder: forgets all module definitions, the Java objects of modules and of the built-in loaders, and what
-// mirrors hold of those and of protection domains. Packages stay, so that a job can define the modules afresh.
+// For the builder: defines a module that has no Java object, and no packages yet; and forgets all such modules again.
+// Their packages and classes stay, for a job to define the modules afresh.
+Module *module_define_without_object(const ModuleDefinition *definition);
 void modules_reset(void);

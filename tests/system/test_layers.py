@@ -38,6 +38,14 @@ SOURCES = {
     }""",
     "locale/Title.java": "public class Title { public static void main(String[] a) { "
     'System.out.printf("%s %s %.1f%n", java.util.Locale.getDefault(), "TITLE".toLowerCase(), 1.5); } }',
+    "modular/app/Main.java": """package app;
+    public class Main {
+        public static void main(String[] a) {
+            for (Class<?> c : new Class<?>[] {Main.class, lib.Sum.class, java.util.logging.Level.class,
+                                              java.sql.Time.class})
+                System.out.println(c.getModule() + " " + c.getPackage() + " " + lib.Sum.all());
+        }
+    }""",
     "salt/Salt.java": "public class Salt { public static void main(String[] a) { "
     "System.out.println(java.util.Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9)); } }",
 }
@@ -177,3 +185,17 @@ def test_module_warnings_are_printed_by_every_run(warm_carafe, classes):
 def test_default_locale_belongs_to_one_run(warm_carafe, classes):
     warm_up(warm_carafe, "-cp", classes / "locale", "Title")
     check(warm_carafe, "-Duser.language=tr", "-Duser.country=TR", "-cp", classes / "locale", "Title")
+
+
+@pytest.mark.sanitized
+def test_module_path_is_cached_until_its_jars_change(warm_carafe, classes, tmp_path):
+    (tmp_path / "mods").mkdir()
+    library = pack(tmp_path / "mods/lib.jar", classes / "library")
+    pack(tmp_path / "mods/app.jar", classes / "modular")
+    arguments = ["-p", tmp_path / "mods", "--add-modules=lib", "-m", "app/app.Main"]
+    warm_up(warm_carafe, *arguments)
+    shadow = (classes / "shadow/lib/Part7.class").read_bytes()
+    pack(library, classes / "library", "Multi-Release: true\r\n", {"META-INF/versions/9/lib/Part7.class": shadow})
+    warm_up(warm_carafe, *arguments)
+    library.unlink()
+    assert warm_carafe.run(*arguments).returncode == 1
