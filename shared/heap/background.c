@@ -47,8 +47,9 @@ static int64_t watch_for_quiet(void) {
     return last_seen.time;
 }
 
+// Scanning them early can take most of such a program's time, so only one that has asked for short pauses pays that.
 static bool could_cards_pile_up(void) {
-    return heap.is_low_pause && pauses_predict(space_used(&heap.old) / CARD_BYTES, 0) > pauses_young_nanos();
+    return options_want_low_pauses() && pauses_predict(space_used(&heap.old) / CARD_BYTES, 0) > pauses_young_nanos();
 }
 
 // A program that changes old objects and allocates little would otherwise leave too many cards to one pause.

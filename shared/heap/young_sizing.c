@@ -36,6 +36,8 @@ static void set_eden(size_t bytes) {
                                                 : (double)for_goal(FIRST_EDEN_PER_MILLI);
         size_t most =
             MAX((size_t)MIN(affordable, (double)for_goal(MOST_EDEN_PER_MILLI)), for_goal(LEAST_EDEN_PER_MILLI));
+        if (!options_want_low_pauses())
+            most = MAX(most, heap.sizes.eden_first / 2);  // It has not asked to pay for less.
         bytes = MIN(bytes, align_up(most, PAGE_BYTES));
     }
     heap.eden_wanted = MAX(bytes, heap.sizes.eden_least);
