@@ -6,15 +6,13 @@
 #include "client/launcher/words.h"
 #include <string.h>
 
-static const char *gc_log_file;  // From -Xloggc.
-
 static void configure_log(const char *option) {
     if (!log_configure(option)) vm_option_fail("Invalid -Xlog option '-Xlog:%s', see error log for details.", option);
 }
 
 bool heap_options_apply_word(const char *word) {
     if (text_after(word, "-Xloggc:")) {
-        gc_log_file = text_after(word, "-Xloggc:");
+        options.gc_log_file = text_after(word, "-Xloggc:");
     } else if (text_is_one_of(word, "-verbose:gc -verbosegc")) {
         options.print_gc = true;
     } else if (text_after(word, "-Xlog:") || strcmp(word, "-Xlog") == 0) {
@@ -30,11 +28,12 @@ static void log_if(bool wanted, const char *selection) {
     const char *dates = options.print_date_stamps ? "time," : "", *times = options.omit_time_stamps ? "" : "uptime,";
     const char *decorations =
         *dates || !*times ? arena_format(&command_line_arena, "%s%slevel,tags", dates, times) : "";
-    configure_log(arena_format(&command_line_arena, "%s:%s:%s", selection, gc_log_file ?: "stdout", decorations));
+    configure_log(
+        arena_format(&command_line_arena, "%s:%s:%s", selection, options.gc_log_file ?: "stdout", decorations));
 }
 
 static void apply_older_log_flags(void) {
-    log_if(options.print_gc || gc_log_file, "gc");
+    log_if(options.print_gc || options.gc_log_file, "gc");
     log_if(options.print_gc_details, "gc*");
     log_if(options.print_stopped_time, "safepoint");
     log_if(options.print_tlab, "gc+tlab=debug");

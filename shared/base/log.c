@@ -63,6 +63,14 @@ static Lock lock = LOCK_INITIALIZER;
 
 bool log_is_configured(void) { return outputs.count; }
 
+void log_reset(void) {
+    VECTOR_EACH (output, &outputs) {
+        if (output->file > STDERR_FILENO) close(output->file);
+    }
+    memset(&outputs, 0, sizeof outputs);
+    arena_free(&arena);
+}
+
 static bool has_tag(const char *tags, const char *tag, size_t length) {
     for (const char *at = tags; *at; at += *at == ',') {
         size_t own_length = strcspn(at, ",");

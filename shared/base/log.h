@@ -12,6 +12,9 @@ typedef enum LogLevel { LOG_OFF, LOG_ERROR, LOG_WARNING, LOG_INFO, LOG_DEBUG, LO
 // if it is malformed or names a file that cannot be written, and then has logged why.
 MUST_CHECK bool log_configure(const char *option);
 
+// Closes the files and forgets all that was configured. For tests.
+void log_reset(void);
+
 // Whether anything has been configured.
 bool log_is_configured(void);
 

@@ -88,6 +88,8 @@ typedef struct Options {
     const char *print_ir;        // A glob over "pkg/Class.method": dump the IR after each pass.
     const char *compile_only;    // The same kind of glob: compile nothing else.
     bool perf_map;               // Write /tmp/perf-<pid>.map.
+
+    const char *gc_log_file;  // -Xloggc, or NULL.
 } Options;
 
 extern Options options;

@@ -12,5 +12,6 @@ bool fuzz_try(void (*action)(Bytes input), Bytes input);
 // A new descriptor of a file that holds `content`, at its start.
 int fuzz_file(Bytes content);
 
-// While `content` has data, every file that is opened holds it, whatever its name, and no folder can be listed.
+// While `content` has data, every file that is opened holds it, whatever its name, no folder can be listed, and
+// nothing is renamed.
 void fuzz_replace_files(Bytes content);

@@ -37,7 +37,7 @@ def image_seeds():
 def layer_seeds():
     starts = [0x10010000, 0x14000000, 0x34000000, 0x60000000, 0x200000000000]
     parts = (struct.pack("<3Q", start, 4096, 4096 * place) for place, start in enumerate(starts, 1))
-    return [struct.pack("<4Q", 1, 0, 8, 64) + b"".join(parts)]
+    return [struct.pack("<4Q", 1, 0, 0, 64) + b"".join(parts)]
 
 
 def message_seeds():
@@ -57,6 +57,7 @@ def options_seeds():
         "java|-Xms8m|1-XX:VMOptionsFile=f|-p|m|--add-opens=a/b=c|--add-modules|x|-m|m/M",
         "java|||--source|17|-Xshare:off|-Xbootclasspath/a:x|-Xlog:gc|-XX:StressGC=1|A.java",
         "java||3a/*|-XshowSettings:vm|--list-modules|-d|x|-jar|a.jar",
+        "java|||-Xlog:gc*=debug,safepoint:file=%p.log:uptime,tags:filecount=2,filesize=1k|-Xloggc:x|-XX:NewRatio=2",
         "javac|-J-Xmx9m -cp x||-J-Dx|-cp|a/*|@f|-version",
     ]
     return [line.replace("|", "\0").encode() for line in lines]

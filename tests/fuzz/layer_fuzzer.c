@@ -9,7 +9,7 @@
 
 enum { FILE_BYTES = 16 * PAGE_BYTES };
 
-static LAYERED __attribute__((used)) uint64_t a_global;
+extern uint8_t layered_start[] __asm__("__start_carafe_layered"), layered_end[] __asm__("__stop_carafe_layered");
 
 Bytes heap_pinned_space(void) { return (Bytes){(const uint8_t *)HEAP_BASE, 0}; }
 
@@ -29,6 +29,7 @@ static void read_last_bytes(const LayerHeader *header) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t length) {
     LayerHeader header = {.magic = LAYER_MAGIC};
     memcpy(&header.id, data, MIN(length, sizeof header - sizeof header.magic));
+    header.globals_size += (size_t)(layered_end - layered_start);  // So that a seed need not know it.
     AUTO_CLOSE int file = fuzz_file((Bytes){(const uint8_t *)&header, sizeof header});
     CHECK(ftruncate(file, FILE_BYTES) == 0);
     LayerFile layer = {.fd = file, .size = FILE_BYTES};

@@ -1,5 +1,6 @@
 // The command line. An input is a list of texts, each ended by a NUL: the name of the program, the content of every
 // file that it opens, the value of the variables that hold options, and then its arguments.
+#include "base/log.h"
 #include "client/launcher/command_line.h"
 #include "heap/sizes.h"
 #include "tests/fuzz/fuzz.h"
@@ -37,6 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t length) {
     fuzz_try(parse, (Bytes){data, length});
     environ = environment;
     fuzz_replace_files((Bytes){0});
+    log_reset();
     options = (Options){0};
     arena_free(&command_line_arena);
     return 0;

@@ -14,6 +14,8 @@ WRAPPER(_Noreturn void wrapped_exit(int status), "exit");
 WRAPPER(_Noreturn void wrapped_quick_exit(int status), "_exit");
 WRAPPER(int wrapped_open(const char *path, int flags, mode_t mode), "open");
 WRAPPER(DIR *wrapped_opendir(const char *path), "opendir");
+WRAPPER(int wrapped_rename(const char *from, const char *to), "rename");
+ORIGINAL(int original_rename(const char *from, const char *to), "rename");
 ORIGINAL(_Noreturn void original_exit(int status), "exit");
 ORIGINAL(_Noreturn void original_quick_exit(int status), "_exit");
 ORIGINAL(int original_open(const char *path, int flags, ...), "open");
@@ -60,3 +62,5 @@ int wrapped_open(const char *path, int flags, mode_t mode) {
 }
 
 DIR *wrapped_opendir(const char *path) { return replacement.data ? NULL : original_opendir(path); }
+
+int wrapped_rename(const char *from, const char *to) { return replacement.data ? 0 : original_rename(from, to); }
