@@ -8,7 +8,6 @@
 #include "jdk/boot.h"
 #include "jdk/properties.h"
 #include "jdk/upcalls.h"
-#include "layer/contents.h"
 #include "runtime/class_table.h"
 #include "runtime/java_thread.h"
 #include "runtime/unloading.h"
@@ -24,6 +23,7 @@ enum { JOBS_PER_SWEEP = 31 };
 static CountersHeader *file;
 static int64_t *numbers[MOST_NUMBERS];
 static size_t next_number;
+static uint32_t preloaded_classes;
 
 // Every pass makes the same calls in the same order; the first adds the counters to the file.
 static void put(const char *name, CounterUnit unit, uint64_t value) {
@@ -68,7 +68,7 @@ static void put_classes(void) {
     size_t own_bytes = sections_private_bytes();
     PUT_SPACE("sun.gc.metaspace", ((SpaceUsage){own_bytes, align_up(own_bytes, PAGE_BYTES)}), options.metaspace_max);
     put("java.cls.loadedClasses", UNIT_EVENTS, counts.defined);
-    put("java.cls.sharedLoadedClasses", UNIT_EVENTS, counts.claimed + layer_contents.preloaded.count);
+    put("java.cls.sharedLoadedClasses", UNIT_EVENTS, counts.claimed + preloaded_classes);
     put("java.cls.unloadedClasses", UNIT_EVENTS, unloaded_class_count());
     put("java.cls.sharedUnloadedClasses", UNIT_EVENTS, 0);  // They are among the others.
     put("sun.cls.loadedBytes", UNIT_BYTES, own_bytes);
@@ -123,6 +123,7 @@ static bool publish(void) {
     if (options.hide_counters || options.unshare_counters) return false;
     if (!left_file_make(LEFT_COUNTERS, create_file, counters_remove_own)) return false;
     add_texts();
+    preloaded_classes = class_table_count_preloaded();
     attach_forget_stale_socket();
     if (getpid() % JOBS_PER_SWEEP == 0) counters_sweep();
     return true;

@@ -267,6 +267,22 @@ def test_bad_requests_leave_the_job_alone(cached, pid):
     assert json.loads(cached.do("stack", pid, "--json"))["threads"]
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs a second user")
+def test_other_users_get_no_answer(cached, pid):
+    cached.do("stack", pid)
+    socket_of(pid).chmod(0o666)  # So that it is the job that has to refuse.
+    with socket.socket(socket.AF_UNIX) as connection:
+        os.seteuid(65534)
+        try:
+            connection.connect(str(socket_of(pid)))
+        finally:
+            os.seteuid(0)
+            socket_of(pid).chmod(0o600)
+        with contextlib.suppress(ConnectionError):
+            connection.sendall(b"1\0threaddump\0\0\0\0")
+            assert connection.recv(1) == b""
+
+
 @pytest.mark.parametrize("flag, status", [("-Xrs", 0), ("-XX:+DisableAttachMechanism", 1)])
 def test_flags_about_attaching(cached, classes, flag, status):
     with started(cached, classes, flag) as job:
