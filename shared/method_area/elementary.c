@@ -7,10 +7,10 @@ enum { SIN = 1, COS, TAN, EXP, LOG, POW };
 void elementary_mark_methods(Class *math) {
     static const char names[][4] = {
         [SIN] = "sin", [COS] = "cos", [TAN] = "tan", [EXP] = "exp", [LOG] = "log", [POW] = "pow"};
-    for (uint8_t function = SIN; function <= POW; function++) {
+    for (int function = SIN; function <= POW; function++) {
         const Symbol *name = symbol_of(names[function]);
         for (Method *method = math->methods; method < math->methods + math->method_count; method++) {
-            if (method->name == name) method->elementary = function;
+            if (method->name == name) method->elementary = (uint8_t)function;
         }
     }
 }
