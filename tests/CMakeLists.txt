@@ -30,6 +30,10 @@ add_library(natives MODULE system/jni/natives.c)
 target_compile_options(natives PRIVATE -Wno-unused-parameter)
 add_dependencies(test-programs natives)
 
+# The JNI probe builds its own library. This target tells clang-tidy how.
+add_library(probe MODULE bench/probes/jni/probe.c)
+target_compile_options(probe PRIVATE -Wno-unused-parameter)
+
 add_library(failing MODULE system/failing.c)
 target_compile_options(failing PRIVATE -fno-sanitize=all)
 add_dependencies(test-programs failing)

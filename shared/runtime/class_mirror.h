@@ -8,7 +8,7 @@
 MUST_CHECK bool mirror_create(Class *klass, Ref protection_domain, Ref class_data);
 
 // Likewise for a class of a slot and its arrays, which a layer brings without mirrors so that they can be collected.
-MUST_CHECK bool mirror_recreate(const Class *klass, Ref protection_domain);
+MUST_CHECK bool mirror_recreate(const Class *klass, Ref protection_domain) __attribute__((nonnull));
 
 // Makes the mirrors of the classes that had to be loaded before `class_class`, java.lang.Class, was complete.
 void mirrors_start(Class *class_class);

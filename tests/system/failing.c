@@ -33,9 +33,10 @@ ALLOCATION(malloc, (size_t size), (size))
 ALLOCATION(calloc, (size_t count, size_t size), (count, size))
 ALLOCATION(realloc, (void *block, size_t size), (block, size))
 
-#define WRITE(Result, name, is_to_file, parameters, arguments)                                                                   \
+#define WRITE(Result, name, is_to_file, parameters, arguments)                                                         \
     EXPORTED Result name parameters {                                                                                  \
-        return is_to_file && fails_now("write", ENOSPC) ? -1 : ((Result(*) parameters)dlsym(RTLD_NEXT, #name))arguments;             \
+        return is_to_file && fails_now("write", ENOSPC) ? -1                                                           \
+                                                        : ((Result(*) parameters)dlsym(RTLD_NEXT, #name))arguments;    \
     }
 
 WRITE(ssize_t, write, lseek(fd, 0, SEEK_CUR) >= 0, (int fd, const void *data, size_t size), (fd, data, size))
