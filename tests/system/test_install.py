@@ -114,9 +114,10 @@ def test_socket_activation(prefix, mocked):
     path = Path(re.search("^ListenSequentialPacket=(.*)", unit, re.M)[1].replace("%C/carafe", str(mocked.cache)))
     assert path.parent == mocked.folder()
     with subprocess.Popen(["systemd-socket-activate", "--seqpacket", "-l", path, "-E", f"CARAFE_DIR={mocked.cache}",
-                           "-E", "CARAFE_IDLE_SECONDS=1", mocked.programs / "carafed", "--service"]) as service:
+                           "-E", "CARAFE_IDLE_SECONDS=1", mocked.programs / "carafed", "--service"],
+                          stderr=subprocess.PIPE) as service:
         try:
-            eventually(lambda: str(path) in Path("/proc/net/unix").read_text(), "the socket is made")
+            assert service.stderr.readline().startswith(b"Listening")
             mocked.settle("app=A", "hints=a")
             assert mocked.job("app=A") == "USED USED sent" and mocked.pid() == service.pid
             assert service.wait(20) == 0 and path.is_socket()
