@@ -21,11 +21,15 @@ static double power(double x, double y) {
     return fabs(x) == 1 && !isfinite(y) ? NAN : pow(x, y);
 }
 
+// Math promises an error of at most one ulp. For a huge angle close to a multiple of pi/2, the C library keeps to that
+// only in its long double functions.
+static bool is_huge(double angle) { return fabs(angle) > 1e8; }
+
 double elementary_apply(int32_t function, double x, double y) {
     switch (function) {
-    case SIN: return sin(x);
-    case COS: return cos(x);
-    case TAN: return tan(x);
+    case SIN: return is_huge(x) ? (double)sinl(x) : sin(x);
+    case COS: return is_huge(x) ? (double)cosl(x) : cos(x);
+    case TAN: return is_huge(x) ? (double)tanl(x) : tan(x);
     case EXP: return exp(x);
     case LOG: return log(x);
     default: return power(x, y);

@@ -165,7 +165,17 @@ public class Kernels {
         report("Base64");
     }
 
+    /** These are very nearly multiples of pi/2, so every bit of the reduced angle counts. */
+    static void hugeAngles() {
+        for (double angle : new double[] {0x1.604759040fb6fp68, 0x1.3d33fa4e5ba47p70, -0x1.f19e5d71b26bap85}) {
+            double tan = StrictMath.tan(angle), cos = StrictMath.cos(angle);
+            System.out.println((Math.abs(Math.tan(angle) - tan) <= 2 * Math.ulp(tan)) + " "
+                    + (Math.abs(Math.cos(angle) - cos) <= 2 * Math.ulp(cos)));
+        }
+    }
+
     public static void main(String[] args) throws Exception {
+        hugeAngles();
         RANDOM.nextBytes(DATA);
         checksums();
         digests();
