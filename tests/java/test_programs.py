@@ -8,7 +8,7 @@ Comment lines in a program adjust how it is run:
     // carafe-flags: -XX:+VerifyHeap
     // javac-flags: --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
     // stress-gc: 5000             allocations between collections in the gc mode
-    // memory: 5000                the same in the lowpause mode, which only programs with this line are run in
+    // memory: 5000                the same in the lowpause mode, which without --thorough needs this line
     // stress-deopt: 100           runtime calls between deoptimizations in the deopt mode
 """
 
@@ -34,10 +34,13 @@ UNSHARED_MODES = {
     "gc": [EAGER, "-XX:StressGC={stress-gc}"],
     "deopt": [EAGER, "-XX:StressDeopt={stress-deopt}"],
 }
-# For programs with a "memory" line. System.gc then runs a concurrent cycle, and StressGC one after another.
-LOW_PAUSE = ["-Xshare:on", EAGER, "-XX:+UseG1GC", "-XX:+ExplicitGCInvokesConcurrent", "-XX:+VerifyHeap",
-             "-XX:ParallelGCThreads=3"]
-DEFAULTS = {"memory": "", "flags": "", "carafe-flags": "", "javac-flags": "", "stress-gc": "50", "stress-deopt": "10"}
+# Each collector under the heap checker. Under the second, System.gc runs a concurrent cycle and StressGC many.
+CHECKED_MODES = {
+    "serial": ["-XX:+UseSerialGC"],
+    "lowpause": ["-XX:+UseG1GC", "-XX:+ExplicitGCInvokesConcurrent", "-XX:ParallelGCThreads=3"],
+}
+DEFAULTS = {"memory": "20000", "flags": "", "carafe-flags": "", "javac-flags": "",
+            "stress-gc": "50", "stress-deopt": "10"}
 
 
 class Program:
@@ -76,14 +79,18 @@ class Program:
         assert result.returncode == self.expected["status"]
 
 
-def cases():
+def cases(is_thorough):
     for source in SOURCES:
-        for mode in [*UNSHARED_MODES, "shared", *["lowpause"] * ("\n// memory: " in "\n" + source.read_text())]:
+        is_about_memory = "\n// memory: " in "\n" + source.read_text()
+        for mode in [*UNSHARED_MODES, "shared", *(CHECKED_MODES if is_thorough else ["lowpause"] * is_about_memory)]:
             marks = [pytest.mark.sanitized] if mode in ("mixed", "lowpause") else []
             yield pytest.param(source, mode, id=f"{source.stem}-{mode}", marks=marks)
 
 
-@pytest.mark.parametrize("source, mode", cases())
+def pytest_generate_tests(metafunc):
+    metafunc.parametrize("source, mode", cases(metafunc.config.getoption("thorough")))
+
+
 def test_program(source, mode, request, tmp_path):
     program = Program(source)
     if mode == "shared":
@@ -91,9 +98,10 @@ def test_program(source, mode, request, tmp_path):
         program.check(carafe.warm, [], tmp_path)  # Cold: on the JDK layer alone.
         program.check(carafe.run, ["-Xshare:on"], tmp_path)
         program.check(carafe.run, ["-Xshare:on", *UNSHARED_MODES["gc"], *UNSHARED_MODES["deopt"]], tmp_path)
-    elif mode == "lowpause":
+    elif mode in CHECKED_MODES:
         carafe = request.getfixturevalue("warm_carafe")
-        program.check(carafe.run, LOW_PAUSE, tmp_path)
-        program.check(carafe.run, [*LOW_PAUSE, "-XX:StressGC={memory}"], tmp_path)
+        flags = ["-Xshare:on", EAGER, "-XX:+VerifyHeap", *CHECKED_MODES[mode]]
+        program.check(carafe.run, flags, tmp_path)
+        program.check(carafe.run, [*flags, "-XX:StressGC={memory}"], tmp_path)
     else:
         program.check(request.getfixturevalue("carafe").run, ["-Xshare:off", *UNSHARED_MODES[mode]], tmp_path)
