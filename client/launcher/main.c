@@ -23,6 +23,13 @@ static _Noreturn void exec_tool(char **arguments) {
     launcher_fail("carafe: cannot run %s: %s", tool, strerror(errno));
 }
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+// Native code keeps the addresses of its blocks in Java objects, where LeakSanitizer cannot see them.
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void) { return 1; }
+#endif
+
 // By default malloc returns memory as soon as it can, and each large class file or compilation faults it in again.
 static void tune_malloc(void) {
     mallopt(M_MMAP_THRESHOLD, MIB);
