@@ -1,6 +1,7 @@
 // Resolving the entries of a constant pool, and keeping what came of it.
 #include "runtime/resolve.h"
 
+#include "base/lock.h"
 #include "method_area/loader_slot.h"
 #include "runtime/access.h"
 #include "runtime/dynamic.h"
@@ -45,9 +46,25 @@ static bool fails_again(Thread *t, Class *from, uint32_t index) {
     return error != NULL;
 }
 
+// Of two threads that race to a success and a failure, the first to get here decides for both (JVMS 5.4.3).
+static Lock outcome_lock = LOCK_INITIALIZER;
+
+static void *keep_unless_failed(Class *from, uint32_t index, void *result) {
+    LOCK_SCOPE(&outcome_lock);
+    return failure_find(from->loader, entry_place(from, index)) ? NULL : keep(from, index, result);
+}
+
+// After a success, or with a NULL `result`: gives what the entry has resolved to, or throws what it has failed with.
+static void *settle(Thread *t, Class *from, uint32_t index, void *result) {
+    void *kept = result ? keep_unless_failed(from, index, result) : NULL;
+    if (result && !kept) fails_again(t, from, index);
+    return kept;
+}
+
 // After a failure: remembers it if it is one of linkage, unless another thread has succeeded, whose result this gives.
 static COLD void *settle_failure(Thread *t, Class *from, uint32_t index) {
     if (!object_is_instance(t->exception, KNOWN_CLASS("java/lang/LinkageError"))) return NULL;
+    LOCK_SCOPE(&outcome_lock);
     void *result = resolved_entry(from, index);
     if (result) {
         exception_take(t);
@@ -82,7 +99,7 @@ Class *resolve_class(Thread *t, Class *from, uint32_t index) {
         if (!class_demand(t, klass)) return NULL;
         if (class_state(class_element(klass)) == CLASS_CACHED) resolve_preset(from, index, klass = NULL);
     }
-    return klass ? klass : keep(from, index, resolve_class_afresh(t, from, index));
+    return klass ? klass : settle(t, from, index, resolve_class_afresh(t, from, index));
 }
 
 // Once its class is resolved, looking a member up again can only fail in the same way, so nothing is remembered.
@@ -117,7 +134,7 @@ Handle resolve_object(Thread *t, Class *from, uint32_t index) {
                      ? string_intern_symbol(t, constant_symbol(from->file, index))
                      : dynamic_constant_new(t, from, index);
     if (t->exception) return settle_failure(t, from, index);
-    return fails_again(t, from, index) ? NULL : keep(from, index, loader_root_new(from->loader, object));
+    return settle(t, from, index, loader_root_new(from->loader, object));
 }
 
 Method *resolve_special_target(const Class *from, uint32_t index, Method *resolved) {
