@@ -87,7 +87,12 @@ void audit_pinned_objects(void) {
     }
 }
 
+static void check_is_shared(const Code *code, UNUSED void *context) {
+    if (!code->inlined || code->entry_bci != CODE_METHOD_ENTRY) build_fail("the layer holds code that is for a job");
+}
+
 void audit_code_index(void) {
+    code_visit_all(check_is_shared, NULL);
     EACH_CLASS (klass) {
         EACH_METHOD (method, klass) {
             const Code *code = method->code ?: method->reserve;

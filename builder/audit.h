@@ -13,7 +13,7 @@ void natives_unbind_all(void);
 // Fails if a native method has been called that is not listed as pure.
 void audit_natives(void);
 
-// Fails unless the frame walker would find each method's code from its first and last bytes.
+// Fails on code for a job, and unless the frame walker would find each method's code from its first and last bytes.
 void audit_code_index(void);
 
 // Fails on a pinned thread, descriptor, direct buffer or random generator, and on an instance of a class that is not

@@ -28,6 +28,8 @@ void compiler_start(void) {
 }
 
 void policy_ask_for_code(Thread *t, Method *method, int32_t entry_bci) {
+    // The builder lowers the limit to watch calls. Code for a job must not get into its layer.
+    if (options.building_layer) return;
     if (interpreter_heat_limit == UINT32_MAX || !compile_is_worth_asking(method, entry_bci)) return;
     if (options.execution != EXECUTE_COMPILED && !options.waits_for_code) {
         background_request(method, entry_bci);
