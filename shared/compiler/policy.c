@@ -14,8 +14,11 @@ enum { DEFAULT_THRESHOLD = 400 };  // In calls.
 // A thread that compiles for itself needs this much of its stack to be left.
 enum { COMPILER_STACK_BYTES = 192 << 10 };
 
+// Code for a job must not get into a layer. The heat limit cannot tell: the builder lowers it to watch calls.
+static bool makes_job_code(void) { return options.execution != EXECUTE_INTERPRETED && !options.building_layer; }
+
 static uint32_t heat_limit(void) {
-    if (options.execution == EXECUTE_INTERPRETED || options.building_layer) return UINT32_MAX;
+    if (!makes_job_code()) return UINT32_MAX;
     if (options.execution == EXECUTE_COMPILED) return HEAT_PER_CALL;
     uint64_t calls = options.compile_threshold ? options.compile_threshold : DEFAULT_THRESHOLD;
     return (uint32_t)MIN(calls * HEAT_PER_CALL, INT32_MAX);
@@ -28,9 +31,7 @@ void compiler_start(void) {
 }
 
 void policy_ask_for_code(Thread *t, Method *method, int32_t entry_bci) {
-    // The builder lowers the limit to watch calls. Code for a job must not get into its layer.
-    if (options.building_layer) return;
-    if (interpreter_heat_limit == UINT32_MAX || !compile_is_worth_asking(method, entry_bci)) return;
+    if (!makes_job_code() || !compile_is_worth_asking(method, entry_bci)) return;
     if (options.execution != EXECUTE_COMPILED && !options.waits_for_code) {
         background_request(method, entry_bci);
     } else if ((uintptr_t)__builtin_frame_address(0) > t->stack_end + COMPILER_STACK_BYTES) {
