@@ -130,32 +130,3 @@ void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
     symbols_freeze();
     audit_code_index();
 }
-
-static Wire__CachedClass *describe_class(Arena *arena, const Class *klass, uint64_t *code_bytes) {
-    static char *const loaders[] = {
-        [LOADER_BOOT] = "boot", [LOADER_PLATFORM] = "platform", [LOADER_APP] = "app", [LOADER_CUSTOM] = "custom"};
-    Wire__CachedClass *row = ARENA_NEW(arena, Wire__CachedClass);
-    wire__cached_class__init(row);
-    row->name = (char *)class_external_name(arena, klass);
-    row->loader = loaders[klass->loader->kind];
-    row->source = klass->source && !klass->hidden ? (char *)klass->source->text : "generated";
-    row->verified = klass->verified;
-    row->methods = klass->method_count;
-    EACH_METHOD (method, klass) {
-        const Code *code = method->code ?: method->reserve;
-        row->compiled_methods += code != NULL;
-        if (code && !address_is_layered(code)) *code_bytes += code->size;
-    }
-    return row;
-}
-
-void build_describe(Arena *arena, Wire__BuildResult *result) {
-    VECTOR(Wire__CachedClass *) rows = {0};
-    EACH_CLASS (klass) {
-        if (!klass->file) continue;
-        Wire__CachedClass *row = describe_class(arena, klass, &result->code_bytes);
-        if (!address_is_layered(klass)) VECTOR_PUSH(arena, &rows, row);
-    }
-    result->n_classes = rows.count;
-    result->classes = rows.items;
-}

@@ -3,6 +3,7 @@
 #include "builder/build.h"
 #include "builder/class_path.h"
 #include "builder/classes.h"
+#include "builder/description.h"
 #include "builder/failure.h"
 #include "builder/hint_reader.h"
 #include "builder/module_graph.h"

@@ -102,7 +102,7 @@ static const char *adopt(const Wire__BuildResult *result) {
     }
     double seconds = (double)(monotonic_nanos() - current.started_at) / 1e9;
     if (built)
-        log_line("built the layer of %s in %.2f s: %zu classes", current.title, seconds, result->n_classes);
+        log_line("built the layer of %s in %.2f s: %u classes", current.title, seconds, result->class_count);
     else
         log_line("found nothing to add to the layer of %s in %.2f s", current.title, seconds);
     SQL_RUN("UPDATE layers SET failures = 0, error = iif(rejections, error, NULL) WHERE key = ?", SQL_TEXT(key));

@@ -106,7 +106,7 @@ static Keys layers_built_on(Arena *arena, const char *key) {
 static void unrecord_layer(const char *key) {
     SQL_RUN("UPDATE layers SET checksum = NULL, bytes = 0, code_bytes = 0, classes = 0, crashes = 0 WHERE key = ?",
             SQL_TEXT(key));
-    SQL_RUN("DELETE FROM classes WHERE key = ?", SQL_TEXT(key));
+    SQL_RUN("DELETE FROM listings WHERE key = ?", SQL_TEXT(key));
     hints_unsettle(key);
 }
 
@@ -141,15 +141,6 @@ void catalog_forget(const char *key, const char *reason) {
     forget_one(key, reason);
 }
 
-static void record_classes(const char *key, const Wire__BuildResult *result) {
-    for (size_t i = 0; i < result->n_classes; i++) {
-        const Wire__CachedClass *class = result->classes[i];
-        SQL_RUN("INSERT INTO classes VALUES (?, ?, ?, ?, ?, ?, ?)", SQL_TEXT(key), SQL_TEXT(class->name),
-                SQL_TEXT(class->loader), SQL_TEXT(class->source), SQL_INTEGER(class->verified),
-                SQL_INTEGER(class->methods), SQL_INTEGER(class->compiled_methods));
-    }
-}
-
 bool catalog_publish(const char *key, const char *draft, const Wire__BuildResult *result, const JdkImage *image) {
     drop_those_built_on(key);
     unrecord_layer(key);
@@ -163,10 +154,11 @@ bool catalog_publish(const char *key, const char *draft, const Wire__BuildResult
     }
     SQL_RUN("UPDATE layers SET checksum = ?, bytes = ?, code_bytes = ?, classes = ? WHERE key = ?",
             SQL_TEXT(checksum.text), SQL_INTEGER(bytes), SQL_INTEGER(result->code_bytes),
-            SQL_INTEGER(result->n_classes), SQL_TEXT(key));
+            SQL_INTEGER(result->class_count), SQL_TEXT(key));
     if (image)
         SQL_RUN("UPDATE layers SET image_checksum = ? WHERE key = ?", SQL_TEXT(image->checksum.text), SQL_TEXT(key));
-    record_classes(key, result);
+    SQL_RUN("INSERT INTO listings VALUES (?, ?, ?)", SQL_TEXT(key), SQL_BLOB(result->classes.data, result->classes.len),
+            SQL_BLOB(result->strings.data, result->strings.len));
     return true;
 }
 

@@ -1,13 +1,12 @@
-// Usage: carafe-inspector JDK_KEY APPLICATION_KEY (class NAME PARTS METHOD_GLOB | strings GLOB)
+// Usage: carafe-inspector JDK_KEY APPLICATION_KEY CLASS PARTS METHOD_GLOB
 // The application's key may be empty.
 #include "base/options.h"
 #include "builder/classes.h"
 #include "client/inspector/inspector.h"
+#include "heap/heap.h"
 #include "layer/file.h"
 #include "layer/layer.h"
-#include "runtime/java_string.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,30 +26,13 @@ static LayerFile open_layer(const char *key, const LayerFile *base) {
     return layer;
 }
 
-// Returns where the objects that an application's layer adds begin.
-static Ref map_layers(const char *jdk_key, const char *application_key) {
+static void map_layers(const char *jdk_key, const char *application_key) {
     address_space_reserve();
     LayerFile jdk = open_layer(jdk_key, NULL);
     LayerFile application = *application_key ? open_layer(application_key, &jdk) : jdk;
     if (!layer_file_map(&jdk, *application_key ? &application : NULL) || !heap_create(layer_heap_bytes()))
         fail("the layer cannot be mapped");
     layer_map_heap();
-    return *application_key ? (Ref)((PINNED_START + jdk.header.heap_bytes) >> REF_SHIFT) : 0;
-}
-
-typedef struct StringSearch {
-    const char *glob;
-    Ref first;
-    json_t *found;
-} StringSearch;
-
-static void note_string(Ref string, void *context) {
-    const StringSearch *search = context;
-    if (string < search->first) return;
-    AUTO_FREE char *text = string_to_utf8(string);
-    if (fnmatch(search->glob, text, 0) == 0)
-        json_array_append_new(search->found,
-                              json_pack("{so si}", "text", json_from_java(text), "length", string_length(string)));
 }
 
 // The names of hidden classes differ from their external ones in more than the dots.
@@ -64,12 +46,14 @@ static const Class *find_class(const char *name) {
     fail("the class has just left the cache");
 }
 
+static void *allocate(size_t size) { return arena_allocate(&inspector_arena, size); }
+static void keep(void *block UNUSED) {}
+
 int main(int count, char **arguments) {
-    bool wants_class = count == 7 && strcmp(arguments[3], "class") == 0;
-    if (!wants_class && (count != 5 || strcmp(arguments[3], "strings") != 0))
-        fail("carafe-inspector serves `carafe class` and `carafe strings`");
-    StringSearch search = {arguments[4], map_layers(arguments[1], arguments[2]), json_array()};
-    if (!wants_class) strings_visit_shared(note_string, &search);
-    json_t *answer = wants_class ? class_describe(find_class(arguments[4]), arguments[5], arguments[6]) : search.found;
-    _exit(json_dumpf(answer, stdout, JSON_COMPACT) == 0 && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (count != 6) fail("carafe-inspector serves `carafe class`");
+    json_set_alloc_funcs(allocate, keep);  // A large class makes 200,000 blocks.
+    map_layers(arguments[1], arguments[2]);
+    json_t *answer = class_describe(find_class(arguments[3]), arguments[4], arguments[5]);
+    const char *text = checked_allocation(json_dumps(answer, JSON_COMPACT));
+    _exit(fputs(text, stdout) >= 0 && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -1,6 +1,6 @@
 #include "base/arena.h"
 #include "client/tool/inspector_link.h"
-#include "client/tool/output.h"
+#include "client/tool/listings.h"
 #include "client/tool/query.h"
 
 #include <stdlib.h>
@@ -18,24 +18,36 @@ static const char *parts_wanted(const Invocation *invocation) {
     return invocation->show;
 }
 
+static const char *simple_name(const char *name) { return strrchr(name, '.') ? strrchr(name, '.') + 1 : name; }
+
 static _Noreturn void fail_unknown(const char *name) {
-    static json_t *others;
-    const char *simple = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
-    others =
-        QUERY_ROWS("SELECT name FROM classes WHERE name LIKE '%.' || ?1 OR name LIKE ?1 LIMIT 1", SQL_TEXT(simple));
-    const char *other = member_text(json_array_get(others, 0), "name");
-    if (other && strcmp(other, name) != 0)
-        tool_fail(EXIT_FAILURE, "no class `%s` is in the cache; did you mean `%s`?", name, other);
+    static Arena arena;
+    Rows classes = listings_read(&arena, &class_listing, NULL, "");
+    const char *simple = simple_name(name);
+    VECTOR_EACH (row, &classes) {
+        const char *other = (*row)[CELL_NAME];
+        if (strcasecmp(simple_name(other), simple) == 0 && strcmp(other, name) != 0)
+            tool_fail(EXIT_FAILURE, "no class `%s` is in the cache; did you mean `%s`?", name, other);
+    }
     tool_fail(EXIT_FAILURE, "no class `%s` is in the cache; see `carafe classes`", name);
 }
 
 // The layers that have the class, the last used first. An application sees those of its JDK too, compiled in its way.
+// Ends the tool if there is none.
 static json_t *layers_with(const char *name, const char *app) {
-    return QUERY_ROWS("SELECT key, jdk_key, " SQL_LAYER_NAME " AS name FROM layers"
-                      " WHERE key IN (SELECT key FROM classes WHERE name = ?1) AND key = coalesce(?2, key)"
-                      "  OR key = ?2 AND checksum IS NOT NULL AND jdk_key IN (SELECT key FROM classes WHERE name = ?1)"
-                      " ORDER BY used_at DESC",
-                      SQL_TEXT(name), SQL_TEXT(app));
+    SCRATCH_ARENA(arena);
+    Rows classes = listings_read(&arena, &class_listing, NULL, name);
+    const char *keys = "";
+    VECTOR_EACH (row, &classes) {
+        if (strcmp((*row)[CELL_NAME], name) == 0) keys = arena_format(&arena, "%s %s", keys, (*row)[CELL_LAYER_KEY]);
+    }
+    json_t *layers = QUERY_ROWS("SELECT key, jdk_key, " SQL_LAYER_NAME " AS name FROM layers"
+                                " WHERE instr(?1, key) AND key = coalesce(?2, key)"
+                                "  OR key = ?2 AND checksum IS NOT NULL AND instr(?1, jdk_key) ORDER BY used_at DESC",
+                                SQL_TEXT(keys), SQL_TEXT(app));
+    if (json_array_size(layers)) return layers;
+    json_decref(layers);
+    fail_unknown(name);
 }
 
 static json_t *users_among(const json_t *layers) {
@@ -148,12 +160,12 @@ int command_class(Invocation invocation) {
     AUTO_FREE char *app = query_app_key(invocation.app);
     json_auto_t *layers = layers_with(invocation.operand, app);
     const json_t *layer = json_array_get(layers, 0);
-    if (!layer) fail_unknown(invocation.operand);
-    json_auto_t *klass = INSPECTOR_ASK(layer, "class", invocation.operand, parts, invocation.method ?: "*");
+    json_auto_t *klass = INSPECTOR_ASK(layer, invocation.operand, parts, invocation.method ?: "*");
     if (invocation.method && !json_array_size(json_object_get(klass, "methods")))
         tool_fail(EXIT_FAILURE, "%s has no method `%s`", invocation.operand, invocation.method);
     json_object_set(klass, "layer", json_object_get(layer, "name"));
     json_object_set_new(klass, "used_by", users_among(layers));
+    output_in_bulk();
     if (invocation.json)
         output_json(klass);
     else

@@ -28,14 +28,15 @@ static pid_t start(const json_t *layer, const char *const *words, int output) {
     return pid;
 }
 
+static size_t read_answer(void *buffer, size_t size, void *fd) { return (size_t)read(*(int *)fd, buffer, size); }
+
 json_t *inspector_ask(const json_t *layer, const char *const *words) {
     int ends[2], status = 0;
     if (pipe2(ends, O_CLOEXEC) != 0) tool_fail(EXIT_FAILURE, "cannot make a pipe");
     pid_t pid = start(layer, words, ends[1]);
     close(ends[1]);
-    FILE *stream = checked_allocation(fdopen(ends[0], "r"));
-    json_t *answer = json_loadf(stream, JSON_ALLOW_NUL, NULL);
-    fclose(stream);
+    json_t *answer = json_load_callback(read_answer, ends, JSON_ALLOW_NUL, NULL);
+    close(ends[0]);
     waitpid(pid, &status, 0);
     if (answer) return answer;
     if (WIFSIGNALED(status)) tool_fail(EXIT_FAILURE, "a layer cannot be read; `carafe verify` drops the damaged");

@@ -32,8 +32,8 @@ json_t *output_string(const char *text) {
 }
 
 void output_json(const json_t *value) {
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    putchar('\n');
+    AUTO_FREE char *text = checked_allocation(json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(6)));
+    puts(text);
 }
 
 static bool uses_colour(void) {
@@ -47,6 +47,25 @@ static bool uses_colour(void) {
 
 static bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
 
+bool output_is_plain(const char *text, size_t length) {
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t odd = 0, word = ones * ' ';
+    // A byte's top bit gets set if the byte is below a space or above a tilde.
+    for (size_t i = 0; i < length; i += sizeof word) {
+        if (length >= sizeof word)
+            memcpy(&word, text + MIN(i, length - sizeof word), sizeof word);
+        else
+            for (size_t j = 0; j < length; j++) word = word << 8 | (uint8_t)text[j];
+        odd |= word | (word - ones * ' ') | (word + ones);
+    }
+    return !(odd & ones << 7);
+}
+
+void output_in_bulk(void) {
+    static char buffer[64 * KIB];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+}
+
 // Names come from class files and command lines, and must not steer the terminal. Returns how many characters it has
 // printed, which is at most `room`.
 static int print_text(Style style, const char *text, int room) {
@@ -54,8 +73,9 @@ static int print_text(Style style, const char *text, int room) {
         [STYLE_HEADING] = "1", [STYLE_FAINT] = "2", [STYLE_ACCENT] = "36", [STYLE_ALARM] = "1;31"};
     bool is_styled = style != STYLE_PLAIN && uses_colour();
     if (is_styled) printf("\033[%sm", codes[style]);
-    int width = 0;
-    for (const uint8_t *c = (const uint8_t *)text; *c && (width < room || !starts_character((char)*c)); c++) {
+    size_t length = strlen(text);
+    int width = output_is_plain(text, length) ? (int)fwrite_unlocked(text, 1, MIN(length, (size_t)room), stdout) : 0;
+    for (const uint8_t *c = (const uint8_t *)text + width; *c && (width < room || !starts_character((char)*c)); c++) {
         bool is_wide_control = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
         width += starts_character((char)*c);
         putchar_unlocked(iscntrl(*c) || is_wide_control ? '?' : *c);
@@ -102,16 +122,6 @@ static const char *format_bar(Arena *arena, double share) {
     return bar;
 }
 
-static const char *format_count(Arena *arena, json_int_t count) {
-    enum { ROOM = 24 };
-    if (count < 0) return arena_format(arena, "%lld", count);
-    char *digit = (char *)arena_allocate(arena, ROOM) + ROOM - 1;
-    do {
-        *--digit = (char)('0' + count % 10);
-    } while (count /= 10);
-    return digit;
-}
-
 static const char *format_cell(Arena *arena, const json_t *object, const Column *column) {
     const json_t *value = json_object_get(object, column->member);
     if (!value || json_is_null(value)) return "-";
@@ -119,7 +129,7 @@ static const char *format_cell(Arena *arena, const json_t *object, const Column 
     case FORMAT_KEY: return arena_format(arena, "%.*s", SHORT_KEY_LENGTH, json_string_value(value));
     case FORMAT_YES_NO: return json_is_true(value) ? "yes" : "no";
     case FORMAT_BAR: return format_bar(arena, json_number_value(value));
-    case FORMAT_COUNT: return format_count(arena, json_integer_value(value));
+    case FORMAT_COUNT: return arena_format(arena, "%lld", json_integer_value(value));
     case FORMAT_BYTES: return format_bytes(arena, json_number_value(value));
     case FORMAT_SHARE: return arena_format(arena, "%.1f%%", 100 * json_number_value(value));
     case FORMAT_NANOSECONDS: return format_duration(arena, json_number_value(value) / 1e6);
@@ -134,6 +144,12 @@ static int width_of(const char *text) {
     return width;
 }
 
+static void print_spaces(int count) {
+    static const char spaces[] = "                                ";
+    for (; count > 0; count -= sizeof spaces - 1)
+        fwrite_unlocked(spaces, 1, MIN((size_t)count, sizeof spaces - 1), stdout);
+}
+
 static void print_line(const char *const *cells, const Column *columns, const int *widths, Style style) {
     int used = 0, start = 0;
     for (size_t i = 0; columns[i].heading; start += widths[i++] + GAP) {
@@ -141,36 +157,42 @@ static void print_line(const char *const *cells, const Column *columns, const in
         int from = start + (columns[i].format >= FORMAT_COUNT ? widths[i] - width_of(cells[i]) : 0);
         from = MAX(from, used ? used + GAP : 0);
         if (from >= line_width) break;
-        for (; used < from; used++) putchar_unlocked(' ');
-        used += print_text(columns[i].format == FORMAT_BAR ? STYLE_ACCENT : style, cells[i], line_width - used);
+        print_spaces(from - used);
+        used = from + print_text(columns[i].format == FORMAT_BAR ? STYLE_ACCENT : style, cells[i], line_width - from);
     }
     putchar_unlocked('\n');
+}
+
+void output_headings(const Column *columns, int *widths) {
+    const char *cells[COLUMN_LIMIT];
+    for (size_t i = 0; columns[i].heading; i++) {
+        cells[i] = columns[i].heading;
+        widths[i] = MAX(MIN(widths[i], WIDEST_COLUMN), width_of(cells[i]));
+    }
+    print_line(cells, columns, widths, STYLE_HEADING);
+}
+
+void output_cells(const char *const *cells, const Column *columns, const int *widths) {
+    print_line(cells, columns, widths, STYLE_PLAIN);
 }
 
 void output_row(const json_t *row, const Column *columns, const int *widths) {
     SCRATCH_ARENA(arena);
     const char *cells[COLUMN_LIMIT];
     for (size_t i = 0; columns[i].heading; i++) cells[i] = format_cell(&arena, row, &columns[i]);
-    print_line(cells, columns, widths, STYLE_PLAIN);
+    output_cells(cells, columns, widths);
 }
 
 void output_table(const json_t *rows, const Column *columns, int *widths) {
     SCRATCH_ARENA(arena);
-    size_t count = 0, lines = json_array_size(rows) + 1;
-    while (columns[count].heading) count++;
-    CHECK(count <= COLUMN_LIMIT);
-    const char **cells = ARENA_ARRAY(&arena, const char *, count *lines);
-    for (size_t line = 0; line < lines; line++) {
-        for (size_t i = 0; i < count; i++) {
-            const char *text =
-                line ? format_cell(&arena, json_array_get(rows, line - 1), &columns[i]) : columns[i].heading;
-            int width = width_of(text);
-            widths[i] = MAX(widths[i], MIN(width, WIDEST_COLUMN));
-            cells[line * count + i] = text;
+    EACH_ROW (row, rows) {
+        for (size_t i = 0; columns[i].heading; i++) {
+            int width = width_of(format_cell(&arena, row, &columns[i]));
+            widths[i] = MAX(widths[i], width);
         }
     }
-    for (size_t line = 0; line < lines; line++)
-        print_line(cells + line * count, columns, widths, line ? STYLE_PLAIN : STYLE_HEADING);
+    output_headings(columns, widths);
+    EACH_ROW (row, rows) output_row(row, columns, widths);
 }
 
 void output_record(const json_t *object, const Column *columns) {

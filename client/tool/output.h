@@ -40,6 +40,12 @@ static inline json_int_t member_integer(const json_t *object, const char *name) 
 // A JSON string, even if `text` is not UTF-8.
 json_t *output_string(const char *text);
 
+// Whether the text is all printable ASCII.
+bool output_is_plain(const char *text, size_t length);
+
+// Before any output: has it written in large pieces, even to a terminal.
+void output_in_bulk(void);
+
 void output_json(const json_t *value);
 
 typedef enum Style { STYLE_PLAIN, STYLE_HEADING, STYLE_FAINT, STYLE_ACCENT, STYLE_ALARM } Style;
@@ -58,6 +64,10 @@ void output_table(const json_t *rows, const Column *columns, int *widths);
 
 // Prints one more row of such a table.
 void output_row(const json_t *row, const Column *columns, const int *widths);
+
+// The same two steps for cells that are texts already. `widths` comes with the widest cell of each column.
+void output_headings(const Column *columns, int *widths);
+void output_cells(const char *const *cells, const Column *columns, const int *widths);
 
 // Applies --filter, --sort and --limit to `rows`. Then prints them as JSON, or else as a table, or `if_empty` in place
 // of one without rows.

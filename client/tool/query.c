@@ -35,9 +35,12 @@ void query_open(void) {
     if (problem) tool_fail(EXIT_FAILURE, "%s", problem);
 }
 
+void query_check(void) {
+    if (database_error())
+        tool_fail(EXIT_FAILURE, "the catalog cannot be read (%s); `carafe verify` mends it", database_error());
+}
+
 static json_t *column_value(sqlite3_stmt *row, int column) {
-    const char *declared = sqlite3_column_decltype(row, column);
-    if (declared && strcmp(declared, "BOOLEAN") == 0) return json_boolean(sqlite3_column_int(row, column));
     switch (sqlite3_column_type(row, column)) {
     case SQLITE_INTEGER: return json_integer(sqlite3_column_int64(row, column));
     case SQLITE_FLOAT: return json_real(sqlite3_column_double(row, column));
@@ -46,22 +49,18 @@ static json_t *column_value(sqlite3_stmt *row, int column) {
     }
 }
 
-json_t *query_next_rows(sqlite3_stmt *rows, size_t most) {
+json_t *query_rows(const char *sql, const SqlArgument *arguments) {
+    sqlite3_stmt *rows __attribute__((cleanup(database_finalize))) = database_prepare(sql, arguments);
     json_t *all = json_array();
-    while (json_array_size(all) < most && database_step(rows)) {
+    while (database_step(rows)) {
         json_t *object = json_object();
         for (int column = 0; column < sqlite3_column_count(rows); column++)
             json_object_set_new_nocheck(object, sqlite3_column_name(rows, column), column_value(rows, column));
         json_array_append_new(all, object);
     }
-    if (!database_error()) return all;
-    json_decref(all);
-    tool_fail(EXIT_FAILURE, "the catalog cannot be read (%s); `carafe verify` mends it", database_error());
-}
-
-json_t *query_rows(const char *sql, const SqlArgument *arguments) {
-    sqlite3_stmt *rows __attribute__((cleanup(database_finalize))) = database_prepare(sql, arguments);
-    return query_next_rows(rows, SIZE_MAX);
+    if (database_error()) json_decrefp(&all);
+    query_check();
+    return all;
 }
 
 json_t *query_apps_named(const char *app) {

@@ -15,8 +15,8 @@ void query_open(void);
 json_t *query_rows(const char *sql, const SqlArgument *arguments);
 #define QUERY_ROWS(sql, ...) query_rows(sql, SQL_ARGUMENTS(__VA_ARGS__))
 
-// Likewise, for a statement with very many rows. It has ended once this returns fewer than `most`.
-json_t *query_next_rows(sqlite3_stmt *rows, size_t most);
+// Ends the tool if a statement has failed.
+void query_check(void);
 
 // The key and name of each application that `app` stands for, the last used first. Ends the tool if there is none.
 json_t *query_apps_named(const char *app);

@@ -59,7 +59,7 @@ void screen_take_over(void) {
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         sigaction(endings[i], &(struct sigaction){.sa_handler = give_back_and_end, .sa_flags = SA_RESETHAND}, NULL);
     atexit(give_back);
-    setvbuf(stdout, NULL, _IOFBF, 1 << 16);
+    output_in_bulk();
     fputs("\033[?1049h\033[?25l", stdout);
 }
 

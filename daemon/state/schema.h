@@ -43,13 +43,7 @@
     "  digest TEXT NOT NULL,"                                                                                          \
     "  state TEXT NOT NULL DEFAULT 'pending',"                                                                         \
     "  UNIQUE (key, digest));"                                                                                         \
-    "CREATE TABLE IF NOT EXISTS classes ("                                                                             \
-    "  key TEXT NOT NULL REFERENCES layers ON DELETE CASCADE,"                                                         \
-    "  name TEXT NOT NULL,"                                                                                            \
-    "  loader TEXT NOT NULL,"                                                                                          \
-    "  source TEXT NOT NULL,"                                                                                          \
-    "  verified BOOLEAN NOT NULL,"                                                                                     \
-    "  methods INTEGER NOT NULL,"                                                                                      \
-    "  compiled_methods INTEGER NOT NULL);"                                                                            \
-    "CREATE INDEX IF NOT EXISTS classes_by_name ON classes (name);"                                                    \
-    "CREATE INDEX IF NOT EXISTS classes_by_layer ON classes (key);"
+    "CREATE TABLE IF NOT EXISTS listings ("                                                                            \
+    "  key TEXT PRIMARY KEY REFERENCES layers ON DELETE CASCADE,"                                                      \
+    "  classes BLOB," /* See wire/listing.h. */                                                                        \
+    "  strings BLOB);"

@@ -14,3 +14,6 @@ static inline size_t utf8_unit_length(uint16_t unit) { return unit && unit < 0x8
 
 // Writes one unit and returns the place after it.
 char *utf8_encode_unit(uint16_t unit, char *text);
+
+// Writes `text` in standard UTF-8, which is no longer, and returns that length. Half a surrogate pair becomes U+FFFD.
+size_t utf8_to_standard(const char *text, char *standard);

@@ -23,7 +23,7 @@ const Symbol *string_to_symbol(Ref string);                                  // 
 // For the builder, after collect_into_pinned_space: puts all interned strings in one read-only table.
 void strings_freeze(void);
 
-// For `carafe strings`: those of the mapped layers.
+// Those of that table.
 void strings_visit_shared(void (*visit)(Ref string, void *context), void *context);
 
 // For the collector: the strings that this process has interned, which are weak roots.

@@ -4,6 +4,7 @@
 // `fail` or `babble` there makes it do that: `hang` until the file is gone.
 #include "proto/builder.pb-c.h"
 #include "wire/installation.h"
+#include "wire/listing.h"
 #include "wire/message.h"
 
 #include <fcntl.h>
@@ -61,14 +62,6 @@ int main(void) {
     if (is_told_to("crash")) raise(SIGKILL);
     if (is_told_to("babble")) return puts("\xff\xff nonsense") < 0;
 
-    AUTO_FREE char *name = text_format("mock.%s", title);
-    Wire__CachedClass class = WIRE__CACHED_CLASS__INIT;
-    class.name = name;
-    class.loader = "app";
-    class.source = request->app ? request->app->class_path[0] : "jrt:/java.base";
-    class.verified = true;
-    class.methods = 3;
-    class.compiled_methods = 2;
     Wire__BuildResult result = WIRE__BUILD_RESULT__INIT;
     if (is_told_to("fail")) {
         result.error = "told to fail";
@@ -79,7 +72,11 @@ int main(void) {
         result.outcome = WIRE__BUILD_RESULT__OUTCOME__BUILT;
         result.code_bytes = 4096;
     }
-    result.classes = &(Wire__CachedClass *){&class};
-    result.n_classes = 1;
+    SCRATCH_ARENA(arena);
+    const char *source = request->app ? request->app->class_path[0] : "jrt:/java.base";
+    const char *row[CLASS_CELLS] = {arena_format(&arena, "mock.%s", title), "app", source, "yes", "3", "2"};
+    Bytes listing = listing_pack(&arena, (Cells){row, CLASS_CELLS, CLASS_CELLS}, CLASS_CELLS);
+    result.classes = (ProtobufCBinaryData){listing.length, (uint8_t *)listing.data};
+    result.class_count = 1;
     return message_write(STDOUT_FILENO, &result.base) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,13 +1,14 @@
 """Ten times the usual sizes. Only with --thorough; -s shows the times and the memory."""
 
 import re
+import subprocess
 import time
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from harness import javac, run
+from harness import javac, run, succeed
 
 
 @pytest.fixture(autouse=True)
@@ -52,6 +53,28 @@ def test_500_jars_with_50000_classes(carafe, tmp_path):
     status, why = carafe.json("status"), carafe.json("why")
     print(f"cache {status['cache_bytes'] >> 20} MiB, daemon {peak_mebibytes(status['pid'])} MiB")
     assert why["classes_cached"] > 50000 and peak_mebibytes(status["pid"]) < 100
+
+
+def test_commands_with_100000_classes(carafe, tmp_path):
+    """Twenty applications, whose classes and strings mingle when they are sorted."""
+    (tmp_path / "Some.java").write_text("""package org.example.pNNN.services; class HandlerOfRequestsNNNNNN {
+        String say(int i) { return i < 0 ? "no request NNNNNN was found" : i > 0 ? "key.NNNNNN" : "\\"NNNNNN\\""; } }""")
+    javac(tmp_path, tmp_path / "Some.java")
+    template = next(tmp_path.rglob("*.class")).read_bytes()
+    for app in range(20):
+        with zipfile.ZipFile(tmp_path / f"app{app}.jar", "w") as archive:
+            for number in range(100000 + app, 200000, 20):
+                archive.writestr(f"org/example/p{number // 1000}/services/HandlerOfRequests{number}.class",
+                                 template.replace(b"NNNNNN", b"%d" % number).replace(b"NNN", b"%d" % (number // 1000)))
+        succeed([carafe.programs / "carafe", "warm", tmp_path / f"app{app}.jar"], env=carafe.env)
+    carafe.warm("-version")
+    assert len(carafe.json("classes", "org.example.*")) == 100000 and len(carafe.json("strings", "key.1*")) == 100000
+    for command in ["status", "apps", "why", "ps", "wait", "home", "classes", "classes *Map", "classes --filter *app7*",
+                    "classes --sort source", "classes --sort methods", "class java.lang.String", "strings",
+                    "strings *found*", "strings --sort length"]:
+        for words in [command.split(), [*command.split(), "--json"]]:
+            timed(" ".join(words), lambda: subprocess.run([carafe.programs / "carafe", *words], env=carafe.env,
+                                                          stdout=subprocess.DEVNULL, check=True))
 
 
 def test_1000_applications(mocked):
