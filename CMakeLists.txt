@@ -100,6 +100,7 @@ target_link_libraries(carafed PRIVATE carafe_base carafe_state PkgConfig::libuv)
 carafe_sources(tool_sources client/tool)
 add_executable(carafe-tool ${tool_sources} shared/classfile/descriptor.c)
 target_compile_definitions(carafe-tool PRIVATE CARAFE_VERSION="${PROJECT_VERSION}")
+target_compile_options(carafe-tool PRIVATE -Wno-missing-field-initializers)  # Few columns set their last member.
 target_link_libraries(carafe-tool PRIVATE carafe_base carafe_state PkgConfig::jansson)
 
 include(cmake/install.cmake)

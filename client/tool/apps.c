@@ -6,10 +6,10 @@
 
 int command_apps(Invocation invocation) {
     static const Column columns[] = {
-        {"KEY", "key", FORMAT_KEY},
+        {"KEY", "key", FORMAT_KEY, .is_spare = true},
         {"RUNS", "runs", FORMAT_COUNT},
-        {"CLASSES", "classes", FORMAT_COUNT},
-        {"CODE", "code_bytes", FORMAT_BYTES},
+        {"CLASSES", "classes", FORMAT_COUNT, .is_spare = true},
+        {"CODE", "code_bytes", FORMAT_BYTES, .is_spare = true},
         {"SIZE", "bytes", FORMAT_BYTES},
         {"HIT RATE", "hit_rate", FORMAT_SHARE},
         {"LAST USED", "last_used", FORMAT_AGE},

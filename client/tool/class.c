@@ -3,6 +3,7 @@
 #include "client/tool/listings.h"
 #include "client/tool/query.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -127,6 +128,7 @@ static void print_method(const json_t *method) {
     output_section(json_object_get(method, "bytecode"), bytecode);
     output_section(json_object_get(method, "handlers"), handlers);
     output_section(json_object_get(method, "machine_code"), code);
+    if (json_is_null(json_object_get(method, "code_bytes"))) puts("\nThe layer has no machine code for it.");
 }
 
 static void print_class(json_t *klass, const char *parts) {
@@ -166,6 +168,7 @@ int command_class(Invocation invocation) {
     json_object_set(klass, "layer", json_object_get(layer, "name"));
     json_object_set_new(klass, "used_by", users_among(layers));
     output_in_bulk();
+    output_fit_tables(INT_MAX);  // No part of a constant or an instruction is to be lost.
     if (invocation.json)
         output_json(klass);
     else

@@ -7,17 +7,17 @@
 
 static const Option options[] = {
     OPTION(json, "", OPTION_SWITCH, "Print JSON"),
-    OPTION(sort, "COLUMN", OPTION_TEXT, "Sort by a column: text from A to Z, numbers from the largest"),
+    OPTION(sort, "COLUMN", OPTION_TEXT, "Sort text from A to Z, or numbers from the largest"),
     OPTION(filter, "GLOB", OPTION_TEXT, "Keep the rows in which some text matches"),
     OPTION(limit, "N", OPTION_COUNT, "Keep the first N rows"),
     OPTION(app, "APP", OPTION_TEXT, "Look only in this application's layer"),
     OPTION(show, "PARTS", OPTION_TEXT, "Some of layout,vtable,constants,methods,bytecode,code"),
     OPTION(method, "GLOB", OPTION_TEXT, "Show only the methods with such names"),
     OPTION(all, "", OPTION_SWITCH, "List every row, however many there are"),
-    OPTION(locks, "", OPTION_SWITCH, "Find the java.util.concurrent locks that each thread owns (walks the heap)"),
+    OPTION(locks, "", OPTION_SWITCH, "Add the java.util.concurrent locks (walks the heap)"),
     OPTION(dump, "FILE", OPTION_TEXT, "Write an HPROF file for Eclipse MAT or VisualVM instead"),
     OPTION(interval, "SECONDS", OPTION_SECONDS, "The time between samples (default: 1)"),
-    OPTION(count, "N", OPTION_COUNT, "Stop after N samples (default: one, but no end on a terminal)"),
+    OPTION(count, "N", OPTION_COUNT, "Stop after N samples (default: 1; no end on a terminal)"),
 };
 
 #define LISTS "--sort --filter --limit"
@@ -25,8 +25,8 @@ static const Option options[] = {
 static const Command commands[] = {
     {"run", "ARGS...", NULL, "Run a Java program, exactly as `java ARGS...` does", "", "run -jar app.jar"},
     {"warm", "JAR...", NULL, "Load, verify and compile jars ahead of a first run", "", "warm app.jar lib/*.jar"},
-    {"home", "", command_home, "Print a folder for JAVA_HOME, whose java and javac run on Carafe", "", "home"},
-    {"wait", "", command_wait, "Return when the daemon has built all that jobs gave it reason to", "", "wait"},
+    {"home", "", command_home, "Print a JAVA_HOME whose java and javac run on Carafe", "", "home"},
+    {"wait", "", command_wait, "Return when the daemon has nothing left to build", "", "wait"},
     {"status", "", command_status, "Show the daemon, the cache's size and hit rate, and problems", "", "status --json"},
     {"apps", "", command_apps, "List the cached applications", LISTS, "apps --sort size --limit 5"},
     {"classes", "[GLOB]", command_classes, "List the cached classes", LISTS " --app",
@@ -38,8 +38,8 @@ static const Command commands[] = {
     {"why", "[APP]", command_why, "Show where the last run's time went, and what missed the cache", "--all",
      "why\nwhy app.jar --all"},
     {"ps", "", command_ps, "List the running jobs", LISTS, "ps --sort private\nps --filter '*gradle*'"},
-    {"top", "", command_top, "Watch the jobs, their busiest threads and methods, and the builder",
-     LISTS " --interval --count", "top\ntop --count 1 --limit 3"},
+    {"top", "", command_top, "Watch the jobs, their busiest methods, and the builder", LISTS " --interval --count",
+     "top\ntop --count 1 --limit 3"},
     {"stack", "PID", command_stack, "Show a job's threads, locks and deadlocks", "--locks",
      "stack 4711\nstack 4711 --locks --json"},
     {"heap", "PID", command_heap, "Count a job's live objects by class, or dump them", LISTS " --all --dump",
@@ -119,8 +119,8 @@ void help_print_all(FILE *to) {
         print_row(to, command->name, command->operand, 14, command->summary);
     fputs("\n`carafe COMMAND --help` shows a command's options, with examples.\n"
           "APP is an application's name or key in `carafe apps`, or a jar's file name.\n\n"
-          "  CARAFE_DIR        holds the cache (default: $XDG_CACHE_HOME/carafe or ~/.cache/carafe)\n"
-          "  CARAFE_CACHE_MAX  limits its size, as 512m or 2g (default: 2g); read when the daemon starts\n"
+          "  CARAFE_DIR        holds the cache (default: carafe in the XDG cache folder)\n"
+          "  CARAFE_CACHE_MAX  limits its size from the daemon's next start (default: 2g)\n"
           "  CARAFE_JDK        the JDK whose class library is used\n"
           "  NO_COLOR          keeps a terminal's output plain\n",
           to);

@@ -11,10 +11,10 @@ enum { PUBLISH_SECONDS = 2, RETRY_MICROS = 10000, LEAST_WIDTH = 9 };
 
 static const Column columns[] = {
     {"UP", "uptime_nanoseconds", FORMAT_NANOSECONDS},
-    {"EDEN", "eden_bytes", FORMAT_BYTES},
-    {"SURVIVORS", "survivor_bytes", FORMAT_BYTES},
+    {"EDEN", "eden_bytes", FORMAT_BYTES, .is_spare = true},
+    {"SURVIVORS", "survivor_bytes", FORMAT_BYTES, .is_spare = true},
     {"OLD", "old_bytes", FORMAT_BYTES},
-    {"COMMITTED", "committed_bytes", FORMAT_BYTES},
+    {"COMMITTED", "committed_bytes", FORMAT_BYTES, .is_spare = true},
     {"METADATA", "metadata_bytes", FORMAT_BYTES},
     {"YOUNG GCS", "young_collections", FORMAT_COUNT},
     {"TOOK", "young_nanoseconds", FORMAT_NANOSECONDS},

@@ -28,6 +28,20 @@ static size_t read_proc(int pid, const char *file, char *text, size_t size) {
     return (size_t)MAX(length, 0);
 }
 
+// Finer than the ticks of a stat file, so that a short look tells who is busy. 0 if the system does not say.
+static int64_t exact_cpu_nanos(int pid, int thread) {
+    if (thread) {
+        AUTO_FREE char *file = text_format("task/%d/schedstat", thread);
+        char text[80];
+        read_proc(pid, file, text, sizeof text);
+        return strtoll(text, NULL, 10);
+    }
+    clockid_t clock;
+    struct timespec spent = {0};
+    if (clock_getcpuclockid(pid, &clock) == 0) clock_gettime(clock, &spent);
+    return spent.tv_sec * NANOS_PER_SECOND + spent.tv_nsec;
+}
+
 bool task_read(int pid, int thread, Task *task) {
     AUTO_FREE char *file = thread ? text_format("task/%d/stat", thread) : text_format("stat");
     char text[1024];
@@ -40,7 +54,7 @@ bool task_read(int pid, int thread, Task *task) {
     for (int i = STAT_STATE + 1; i <= STAT_CAUGHT; i++) fields[i] = (int64_t)strtoull(rest, &rest, 10);
     struct timespec now;
     clock_gettime(CLOCK_BOOTTIME, &now);
-    task->cpu_nanos = (fields[STAT_USER] + fields[STAT_SYSTEM]) * tick;
+    task->cpu_nanos = exact_cpu_nanos(pid, thread) ?: (fields[STAT_USER] + fields[STAT_SYSTEM]) * tick;
     task->age_nanos = now.tv_sec * NANOS_PER_SECOND + now.tv_nsec - fields[STAT_START] * tick;
     task->parent = (int)fields[STAT_PARENT];
     task->threads = (int)fields[STAT_THREADS];

@@ -1,6 +1,7 @@
 #include "client/tool/listings.h"
 
 #include "base/utf8.h"
+#include "client/tool/glyphs.h"
 #include "client/tool/query.h"
 #include "client/tool/rows.h"
 
@@ -47,7 +48,7 @@ Rows listings_read(Arena *arena, const ListingKind *kind, const char *key, const
 // The text in standard UTF-8, with `?` for a NUL.
 static const char *shown_text(Arena *arena, const char *text) {
     size_t length = strlen(text);
-    if (output_is_plain(text, length)) return text;
+    if (glyphs_are_plain(text, length)) return text;
     char *standard = arena_allocate(arena, length + 1);
     for (size_t i = 0, count = utf8_to_standard(text, standard); i < count; i++)
         if (!standard[i]) standard[i] = '?';
@@ -122,7 +123,7 @@ static void sort_by(Arena *arena, Rows rows, int cell, bool is_text) {
 static void print_table(Arena *arena, Rows rows, const ListingKind *kind) {
     int widths[COLUMN_LIMIT] = {0};
     VECTOR_EACH (row, &rows) {
-        for (int i = 0; kind->columns[i + 1].heading; i++) {
+        for (int i = 0; kind->columns[i].heading; i++) {
             int length = (int)strlen((*row)[kind->cells[i]]);
             widths[i] = MAX(widths[i], length);
         }
@@ -137,7 +138,7 @@ static void print_table(Arena *arena, Rows rows, const ListingKind *kind) {
 
 static void print_json_text(Arena *arena, const char *text) {
     size_t length = strlen(text);
-    if (output_is_plain(text, length) && !memchr(text, '"', length) && !memchr(text, '\\', length)) {
+    if (glyphs_are_plain(text, length) && !memchr(text, '"', length) && !memchr(text, '\\', length)) {
         putchar_unlocked('"');
         fwrite_unlocked(text, 1, length, stdout);
         putchar_unlocked('"');

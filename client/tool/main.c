@@ -1,4 +1,5 @@
 #include "client/tool/commands.h"
+#include "client/tool/watch.h"
 #include "wire/installation.h"
 
 #include <stdarg.h>
@@ -70,6 +71,7 @@ static int run_command(const Command *command, char **words) {
     if (!command->run) tool_fail(EXIT_USAGE, "`%s` is a command of `carafe` itself", command->name);
     if (!invocation.operand && *command->operand && *command->operand != '[')
         tool_fail(EXIT_USAGE, "`%s` needs %s", command->name, command->operand);
+    screen_measure();
     return command->run(invocation);
 }
 

@@ -1,6 +1,7 @@
 #include "client/tool/output.h"
 
 #include "base/arena.h"
+#include "client/tool/glyphs.h"
 #include "client/tool/rows.h"
 
 #include <ctype.h>
@@ -14,13 +15,17 @@
 #include <time.h>
 #include <unistd.h>
 
-// One long cell must not push the next column of every row off the screen.
-enum { GAP = 2, SHORT_KEY_LENGTH = 8, BAR_WIDTH = 40, WIDEST_COLUMN = 72 };
+enum { GAP = 2, SHORT_KEY_LENGTH = 8, BAR_WIDTH = 40, BESIDE_BAR = 46, PARAGRAPH_WIDTH = 120 };
+
+// Of a column of text. One long cell must not push the next column of every row far away. On a screen, spare columns go
+// before a text is shortened below the second width.
+enum { WIDEST_COLUMN = 72, ROOMY_COLUMN = 44, NARROWEST_COLUMN = 8 };
+
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 
-static int line_width = INT_MAX;
+static int screen_width = INT_MAX;
 
-void output_cut_lines(int width) { line_width = width; }
+void output_fit_tables(int width) { screen_width = width; }
 
 json_t *output_string(const char *text) {
     json_t *string = json_string(text);
@@ -45,42 +50,17 @@ static bool uses_colour(void) {
     return answer;
 }
 
-static bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
-
-bool output_is_plain(const char *text, size_t length) {
-    const uint64_t ones = UINT64_MAX / 0xff;
-    uint64_t odd = 0, word = ones * ' ';
-    // A byte's top bit gets set if the byte is below a space or above a tilde.
-    for (size_t i = 0; i < length; i += sizeof word) {
-        if (length >= sizeof word)
-            memcpy(&word, text + MIN(i, length - sizeof word), sizeof word);
-        else
-            for (size_t j = 0; j < length; j++) word = word << 8 | (uint8_t)text[j];
-        odd |= word | (word - ones * ' ') | (word + ones);
-    }
-    return !(odd & ones << 7);
-}
-
 void output_in_bulk(void) {
     static char buffer[64 * KIB];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
 }
 
-// Names come from class files and command lines, and must not steer the terminal. Returns how many characters it has
-// printed, which is at most `room`.
 static int print_text(Style style, const char *text, int room) {
     static const char codes[][8] = {
         [STYLE_HEADING] = "1", [STYLE_FAINT] = "2", [STYLE_ACCENT] = "36", [STYLE_ALARM] = "1;31"};
     bool is_styled = style != STYLE_PLAIN && uses_colour();
     if (is_styled) printf("\033[%sm", codes[style]);
-    size_t length = strlen(text);
-    int width = output_is_plain(text, length) ? (int)fwrite_unlocked(text, 1, MIN(length, (size_t)room), stdout) : 0;
-    for (const uint8_t *c = (const uint8_t *)text + width; *c && (width < room || !starts_character((char)*c)); c++) {
-        bool is_wide_control = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
-        width += starts_character((char)*c);
-        putchar_unlocked(iscntrl(*c) || is_wide_control ? '?' : *c);
-        c += is_wide_control;
-    }
+    int width = glyphs_print(text, room);
     if (is_styled) fputs("\033[m", stdout);
     return width;
 }
@@ -91,7 +71,16 @@ void output_text(Style style, const char *format, ...) {
     va_start(arguments, format);
     CHECK(vasprintf(&text, format, arguments) >= 0);
     va_end(arguments);
-    print_text(style, text, line_width);
+    print_text(style, text, INT_MAX);
+}
+
+void output_paragraph(int indent, const char *text) {
+    for (int room = MAX(MIN(screen_width, PARAGRAPH_WIDTH) - indent, 1); *text; text += strspn(text, " ")) {
+        const char *space = (int)strlen(text) > room ? memrchr(text, ' ', (size_t)room + 1) : NULL;
+        int length = (int)(space ? (size_t)(space - text) : strlen(text));
+        printf("%*s%.*s\n", indent, "", length, text);
+        text += length;
+    }
 }
 
 static const char *format_bytes(Arena *arena, double bytes) {
@@ -118,7 +107,8 @@ static const char *format_bar(Arena *arena, double share) {
     setlocale(LC_CTYPE, "");
     const char *block = strcmp(nl_langinfo(CODESET), "UTF-8") == 0 ? "\u2588" : "#", *bar = "";
     setlocale(LC_CTYPE, "C");
-    for (int i = 0; i < BAR_WIDTH && i + 0.5 <= share * BAR_WIDTH; i++) bar = arena_format(arena, "%s%s", bar, block);
+    int width = MIN(BAR_WIDTH, MAX(screen_width - BESIDE_BAR, 0));
+    for (int i = 0; i < width && i + 0.5 <= share * width; i++) bar = arena_format(arena, "%s%s", bar, block);
     return bar;
 }
 
@@ -138,12 +128,6 @@ static const char *format_cell(Arena *arena, const json_t *object, const Column 
     }
 }
 
-static int width_of(const char *text) {
-    int width = 0;
-    for (; *text; text++) width += starts_character(*text);
-    return width;
-}
-
 static void print_spaces(int count) {
     static const char spaces[] = "                                ";
     for (; count > 0; count -= sizeof spaces - 1)
@@ -152,23 +136,45 @@ static void print_spaces(int count) {
 
 static void print_line(const char *const *cells, const Column *columns, const int *widths, Style style) {
     int used = 0, start = 0;
-    for (size_t i = 0; columns[i].heading; start += widths[i++] + GAP) {
+    for (size_t i = 0; columns[i].heading; i++) {
+        if (!widths[i]) continue;
+        int from = start + (columns[i].format >= FORMAT_COUNT ? widths[i] - glyphs_width(cells[i]) : 0);
+        start += widths[i] + GAP;
         if (!*cells[i]) continue;
-        int from = start + (columns[i].format >= FORMAT_COUNT ? widths[i] - width_of(cells[i]) : 0);
         from = MAX(from, used ? used + GAP : 0);
-        if (from >= line_width) break;
         print_spaces(from - used);
-        used = from + print_text(columns[i].format == FORMAT_BAR ? STYLE_ACCENT : style, cells[i], line_width - from);
+        bool is_fitted = screen_width < INT_MAX && columns[i].format == FORMAT_TEXT;
+        used = from + print_text(columns[i].format == FORMAT_BAR ? STYLE_ACCENT : style, cells[i],
+                                 is_fitted ? widths[i] : INT_MAX);
     }
     putchar_unlocked('\n');
+}
+
+static int table_width(const Column *columns, const int *widths, int widest_text) {
+    int total = -GAP;
+    for (size_t i = 0; columns[i].heading; i++)
+        if (widths[i]) total += GAP + (columns[i].format == FORMAT_TEXT ? MIN(widths[i], widest_text) : widths[i]);
+    return total;
+}
+
+// Gives the columns that are left out a width of 0, and returns how wide a text may be.
+static int fit_to_screen(const Column *columns, int *widths) {
+    for (size_t i = 0; columns[i].heading; i++)
+        if (columns[i].is_spare && table_width(columns, widths, ROOMY_COLUMN) > screen_width) widths[i] = 0;
+    int widest = screen_width;
+    while (widest > NARROWEST_COLUMN && table_width(columns, widths, widest) > screen_width) widest--;
+    return widest;
 }
 
 void output_headings(const Column *columns, int *widths) {
     const char *cells[COLUMN_LIMIT];
     for (size_t i = 0; columns[i].heading; i++) {
         cells[i] = columns[i].heading;
-        widths[i] = MAX(MIN(widths[i], WIDEST_COLUMN), width_of(cells[i]));
+        widths[i] = MAX(widths[i], glyphs_width(cells[i]));
     }
+    int widest = screen_width < INT_MAX ? fit_to_screen(columns, widths) : WIDEST_COLUMN;
+    for (size_t i = 0; columns[i].heading; i++)
+        if (columns[i].format == FORMAT_TEXT) widths[i] = MIN(widths[i], widest);
     print_line(cells, columns, widths, STYLE_HEADING);
 }
 
@@ -187,7 +193,7 @@ void output_table(const json_t *rows, const Column *columns, int *widths) {
     SCRATCH_ARENA(arena);
     EACH_ROW (row, rows) {
         for (size_t i = 0; columns[i].heading; i++) {
-            int width = width_of(format_cell(&arena, row, &columns[i]));
+            int width = glyphs_width(format_cell(&arena, row, &columns[i]));
             widths[i] = MAX(widths[i], width);
         }
     }
@@ -198,7 +204,7 @@ void output_table(const json_t *rows, const Column *columns, int *widths) {
 void output_record(const json_t *object, const Column *columns) {
     SCRATCH_ARENA(arena);
     int width = 0;
-    for (const Column *column = columns; column->heading; column++) width = MAX(width, width_of(column->heading));
+    for (const Column *column = columns; column->heading; column++) width = MAX(width, glyphs_width(column->heading));
     for (const Column *column = columns; column->heading; column++) {
         if (json_is_null(json_object_get(object, column->member))) continue;
         output_text(STYLE_HEADING, "%-*s", width + GAP, column->heading);

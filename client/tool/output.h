@@ -21,6 +21,7 @@ typedef enum Format {
 typedef struct Column {
     const char *heading, *member;
     Format format;
+    bool is_spare;  // A narrow screen may do without it.
 } Column;
 
 // These read a member, and give NULL or 0 if there is none.
@@ -40,9 +41,6 @@ static inline json_int_t member_integer(const json_t *object, const char *name) 
 // A JSON string, even if `text` is not UTF-8.
 json_t *output_string(const char *text);
 
-// Whether the text is all printable ASCII.
-bool output_is_plain(const char *text, size_t length);
-
 // Before any output: has it written in large pieces, even to a terminal.
 void output_in_bulk(void);
 
@@ -53,8 +51,11 @@ typedef enum Style { STYLE_PLAIN, STYLE_HEADING, STYLE_FAINT, STYLE_ACCENT, STYL
 // Prints text that may come from anywhere, in a style if the output is a terminal and NO_COLOR is not set.
 void output_text(Style style, const char *format, ...) PRINTF_LIKE(2, 3);
 
-// From now on, the lines of tables are cut at `width` characters.
-void output_cut_lines(int width);
+// Prints the tool's own words, on as many lines as they need.
+void output_paragraph(int indent, const char *text);
+
+// From now on, tables leave out spare columns and shorten texts to fit `width`, unless that is INT_MAX.
+void output_fit_tables(int width);
 
 // Prints the members of one object, a line for each, after their headings. Skips those that are null.
 void output_record(const json_t *object, const Column *columns);

@@ -12,14 +12,14 @@
 
 // Asking a job for its stacks stops it for a moment, so only a few busy ones are asked.
 #define BUSY_SHARE 0.02
-enum { MOST_ASKED = 10, ANSWER_SECONDS = 1, DAEMON_MILLIS = 200, FIRST_NANOS = 300 * NANOS_PER_MILLI, OTHER_LINES = 5 };
+enum { MOST_ASKED = 10, ANSWER_SECONDS = 1, DAEMON_MILLIS = 200, FIRST_NANOS = 50 * NANOS_PER_MILLI, OTHER_LINES = 5 };
 
 static const Column columns[] = {
     {"PID", "pid", FORMAT_COUNT},
     {"CPU", "cpu_share", FORMAT_SHARE},
-    {"HEAP", "heap_bytes", FORMAT_BYTES},
-    {"PRIVATE", "private_bytes", FORMAT_BYTES},
-    {"SHARED", "shared_bytes", FORMAT_BYTES},
+    {"HEAP", "heap_bytes", FORMAT_BYTES, .is_spare = true},
+    {"PRIVATE", "private_bytes", FORMAT_BYTES, .is_spare = true},
+    {"SHARED", "shared_bytes", FORMAT_BYTES, .is_spare = true},
     {"JOB", "name", FORMAT_TEXT},
     {"BUSIEST THREAD", "thread", FORMAT_TEXT},
     {"METHOD", "method", FORMAT_TEXT},

@@ -4,9 +4,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 int command_verify(Invocation invocation) {
     static const Column columns[] = {{"DAMAGED AND DROPPED", "name", FORMAT_TEXT}, {0}};
+    if (isatty(STDERR_FILENO)) fputs("Reading every layer...\n", stderr);
     AUTO_MESSAGE Wire__Envelope *answer = daemon_order(WIRE__REQUEST__ACTION__VERIFY, NULL);
     const Wire__Reply *reply = answer->reply;
     json_t *damaged = json_array();

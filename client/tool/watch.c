@@ -33,12 +33,12 @@ bool watch_pause(int64_t nanos) {
 int screen_measure(void) {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || !size.ws_col) return 0;
-    output_cut_lines(size.ws_col);
+    output_fit_tables(size.ws_col);
     return size.ws_row;
 }
 
 static void give_back(void) {
-    static const char usual_screen[] = "\033[?25h\033[?1049l";
+    static const char usual_screen[] = "\033[?7h\033[?25h\033[?1049l";
     if (reads_keys) tcsetattr(STDIN_FILENO, TCSANOW, &usual_mode);
     (void)!write(STDOUT_FILENO, usual_screen, sizeof usual_screen - 1);
 }
@@ -60,7 +60,7 @@ void screen_take_over(void) {
         sigaction(endings[i], &(struct sigaction){.sa_handler = give_back_and_end, .sa_flags = SA_RESETHAND}, NULL);
     atexit(give_back);
     output_in_bulk();
-    fputs("\033[?1049h\033[?25l", stdout);
+    fputs("\033[?1049h\033[?25l\033[?7l", stdout);  // The other screen, no cursor and no wrapping.
 }
 
 void screen_clear(void) { fputs("\033[H\033[J", stdout); }

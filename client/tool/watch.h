@@ -11,7 +11,7 @@ int64_t watch_interval_nanos(const Invocation *invocation);
 // Flushes the output and waits. False if the user has pressed q on a screen that was taken over.
 MUST_CHECK bool watch_pause(int64_t nanos);
 
-// If the output is a terminal, cuts lines to its width and returns its height; else 0.
+// If the output is a terminal, fits tables to its width and returns its height; else 0.
 int screen_measure(void);
 
 // Uses the terminal's alternate screen, and single keys, until the tool ends.

@@ -122,13 +122,13 @@ static void print_cause(const json_t *cause, bool with_all) {
     putchar('\n');
     output_text(STYLE_HEADING, "%zu %s missed: %s", count, count == 1 ? "class" : "classes",
                 member_text(cause, "reason"));
-    if (member_text(cause, "advice")) printf("\n  %s", member_text(cause, "advice"));
-    for (size_t i = 0; i < shown; i++) {
-        fputs("\n    ", stdout);
-        output_text(STYLE_FAINT, "%s", json_string_value(json_array_get(classes, i)));
-    }
-    if (shown < count) printf("\n    and %zu more%s", count - shown, shown < named ? "; see --all" : "");
     putchar('\n');
+    output_paragraph(2, member_text(cause, "advice") ?: "");
+    for (size_t i = 0; i < shown; i++) {
+        output_text(STYLE_FAINT, "    %s", json_string_value(json_array_get(classes, i)));
+        putchar('\n');
+    }
+    if (shown < count) printf("    and %zu more%s\n", count - shown, shown < named ? "; see --all" : "");
 }
 
 static void print_run(const json_t *run, bool with_all) {

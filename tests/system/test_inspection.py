@@ -10,6 +10,7 @@ import signal
 import socket
 import stat
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
@@ -82,9 +83,10 @@ def check_dump(classes, dump):
     return int(facts["orders"])
 
 
-def on_terminal(carafe, *arguments, env=None, keys=b""):
+def on_terminal(carafe, *arguments, env=None, keys=b"", width=0):
     """What a command writes to a terminal. The keys are typed once it has shown a table."""
     ours, its = pty.openpty()
+    termios.tcsetwinsize(its, (24, width))
     environment = ENVIRONMENT | carafe.env | {"TERM": "xterm", "NO_COLOR": ""} | (env or {})
     command = [carafe.programs / "carafe-tool", *arguments]
     with subprocess.Popen(command, env=environment, stdin=its, stdout=its) as tool:
@@ -128,6 +130,10 @@ def test_class_method(cached):
 def test_strings(cached):
     assert cached.json("strings", "ready *") == [{"text": "ready \u2615\U0001f9c9", "length": 9, "layer": "Patient"}]
     assert [row["layer"] for row in cached.json("strings", "java.home")] == ["JDK"]
+    rows = cached.json("strings")
+    assert all(len(row["text"].encode("utf-16-le")) == 2 * row["length"] for row in rows)
+    texts = [row["text"] for row in rows if row["text"].isascii() and "\0" not in row["text"]]
+    assert texts == sorted(set(texts)) and len(texts) > 1000
 
 
 def test_lists_sort_and_filter(cached):
@@ -183,6 +189,21 @@ def test_terminal(cached, pid):
     assert "\x1b[1mPID" in on_terminal(cached, "ps")
     assert "\x1b" not in on_terminal(cached, "ps", env={"NO_COLOR": "1"}) + cached.do("ps")
     assert on_terminal(cached, "top", "--filter", "Patient rest", keys=b"q").endswith("\x1b[?1049l")
+
+
+def test_tables_fit_a_narrow_terminal(cached, pid):
+    def screen(*arguments):
+        lines = on_terminal(cached, *arguments, env={"NO_COLOR": "1"}, width=80).splitlines()
+        assert max(map(len, lines)) <= 80
+        return lines
+
+    assert screen("ps", "--filter", "Patient rest")[1].endswith("Patient rest")
+    assert screen("top", "--filter", "Patient rest", "--count", "1")[3].endswith("METHOD")
+    assert "METADATA" in screen("gcstat", str(pid), "--count", "1")[0]
+    assert "..." in screen("strings", "--sort", "length", "--limit", "1")[1]
+    names = [line.split()[0] for line in screen("classes", "java.util.concurrent.ConcurrentHashMap*")]
+    assert "java.util.concurrent.ConcurrentHashMap" in names and any("..." in name for name in names)
+    assert "..." not in cached.do("classes") and screen("why") and screen("apps")
 
 
 def test_stack(cached, pid):

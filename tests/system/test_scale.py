@@ -58,7 +58,8 @@ def test_500_jars_with_50000_classes(carafe, tmp_path):
 def test_commands_with_100000_classes(carafe, tmp_path):
     """Twenty applications, whose classes and strings mingle when they are sorted."""
     (tmp_path / "Some.java").write_text("""package org.example.pNNN.services; class HandlerOfRequestsNNNNNN {
-        String say(int i) { return i < 0 ? "no request NNNNNN was found" : i > 0 ? "key.NNNNNN" : "\\"NNNNNN\\""; } }""")
+        String say(int i) { return i < 0 ? "no request NNNNNN was found" : i > 0 ? "key.NNNNNN" : "\\"NNNNNN\\""; }
+        }""")
     javac(tmp_path, tmp_path / "Some.java")
     template = next(tmp_path.rglob("*.class")).read_bytes()
     for app in range(20):
@@ -69,9 +70,9 @@ def test_commands_with_100000_classes(carafe, tmp_path):
         succeed([carafe.programs / "carafe", "warm", tmp_path / f"app{app}.jar"], env=carafe.env)
     carafe.warm("-version")
     assert len(carafe.json("classes", "org.example.*")) == 100000 and len(carafe.json("strings", "key.1*")) == 100000
-    for command in ["status", "apps", "why", "ps", "wait", "home", "classes", "classes *Map", "classes --filter *app7*",
-                    "classes --sort source", "classes --sort methods", "class java.lang.String", "strings",
-                    "strings *found*", "strings --sort length"]:
+    for command in ["status", "apps", "why", "ps", "top --filter none", "wait", "home", "classes", "classes *Map",
+                    "classes --filter *app7*", "classes --sort source", "classes --sort methods",
+                    "class java.lang.String", "strings", "strings *found*", "strings --sort length"]:
         for words in [command.split(), [*command.split(), "--json"]]:
             timed(" ".join(words), lambda: subprocess.run([carafe.programs / "carafe", *words], env=carafe.env,
                                                           stdout=subprocess.DEVNULL, check=True))

@@ -1,6 +1,7 @@
 """What the commands print."""
 
 import os
+import re
 
 import pytest
 
@@ -28,6 +29,18 @@ def test_classes(warm_mocked):
         "mock.A    app     yes             3         2  A      /nowhere",
         "mock.JDK  app     yes             3         2  JDK    jrt:/java.base",
     ]
+
+
+def test_classes_of_all_layers_are_merged(warm_mocked):
+    for app in "ZCMB":
+        warm_mocked.settle(f"app={app}", "hints=a")
+
+    def layers(*options):
+        return " ".join(row["layer"] for row in warm_mocked.json("classes", *options))
+
+    assert layers() == layers("--sort", "methods") == "A B C JDK M Z"
+    assert layers("--sort", "source", "--limit", "5") == layers("--filter", "/no[w]her?") == "A B C M Z"
+    assert layers("mock.[B-D]", "--filter", "*C") == layers("--app", "C") == "C"
 
 
 def test_why_tells_of_the_last_run_or_the_named_one(warm_mocked):
@@ -93,3 +106,6 @@ def test_errors(mocked, arguments, status, message):
 def test_help(mocked):
     assert "classes [GLOB]" in mocked.do("--help")
     assert mocked.do("why", "--help").startswith("Usage: carafe why")
+    commands = re.findall(r"^  ([a-z]+) ", mocked.do("--help"), re.M)
+    pages = [mocked.do("--help"), *(mocked.do("help", command) for command in commands)]
+    assert len(pages) > 15 and max(len(line) for page in pages for line in page.splitlines()) <= 80
