@@ -14,6 +14,7 @@
 #include "runtime/java_string.h"
 #include "runtime/known.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 
 static bool is_spent(const Method *method) {
     return method == method->holder->initializer && class_is_initialized(method->holder);
@@ -101,6 +102,12 @@ static void keep_profiles(MethodList methods) {
     }
 }
 
+static void unresolve_restricted_classes(void) {
+    for (Class *klass = loader_builtin(LOADER_APP)->defined; klass; klass = klass->next_in_loader) {
+        if (klass->file && !klass->generated_for) package_access_unresolve(klass);
+    }
+}
+
 void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
     VECTOR_EACH (method, &methods) {
         (*method)->hinted = true;
@@ -124,6 +131,7 @@ void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
     settle_reserves(use);
     if (use == CODE_FOR_APPLICATION) keep_profiles(methods);
     slots_seal();
+    unresolve_restricted_classes();
     forget_this_process();
     compiler_freeze();
     strings_freeze();

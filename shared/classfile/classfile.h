@@ -185,6 +185,9 @@ int32_t classfile_line_number(const ClassFile *file, const MethodInfo *method, u
 static inline ConstantTag constant_tag(const ClassFile *file, uint32_t index) {
     return index < file->constant_count ? (ConstantTag)file->tags[index] : CONSTANT_NONE;
 }
+static inline bool constant_is_member(ConstantTag tag) {
+    return tag == CONSTANT_FIELD || tag == CONSTANT_METHOD || tag == CONSTANT_INTERFACE_METHOD;
+}
 static inline const Symbol *constant_symbol(const ClassFile *file, uint32_t index) {
     return file->constants[index].symbol;
 }

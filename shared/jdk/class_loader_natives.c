@@ -3,6 +3,7 @@
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 #include "runtime/upcalls.h"
 #include <string.h>
 

@@ -7,6 +7,7 @@
 #include "runtime/class_mirror.h"
 #include "runtime/class_table.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 #include "runtime/resolve.h"
 #include "runtime/upcalls.h"
 #include <string.h>
@@ -60,18 +61,8 @@ static void drop_entry_of(Thread *t, const Class *klass) {
     layer_distrust(t);
 }
 
-bool security_manager_may_object(const Class *klass) {
-    if (LIKELY(!security_manager_is_set())) return false;
-    for (uint32_t i = 1; i < klass->file->constant_count; i++) {
-        const char *name = klass->file->tags[i] == CONSTANT_CLASS ? constant_symbol(klass->file, i)->text : "";
-        if (text_starts_with(*name == '[' ? name + strspn(name, "[") + 1 : name, "sun/")) return true;
-    }
-    return false;
-}
-
 static void heed_security_manager(Thread *t, const Class *klass) {
-    if (security_manager_may_object(klass) && class_path_entry(klass) && !class_is_stale(klass))
-        drop_entry_of(t, klass);
+    if (security_manager_has_own_rules() && class_path_entry(klass) && !class_is_stale(klass)) drop_entry_of(t, klass);
 }
 
 static bool group_is_open(const ClaimGroup *group) {

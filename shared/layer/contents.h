@@ -68,10 +68,6 @@ static inline bool class_is_stale(const Class *klass) {
     return entry && entry->is_stale;
 }
 
-// A layer's resolutions were made without a security manager, which by default keeps applications out of sun.*.
-// Whether there is one, and `klass` names such a class.
-bool security_manager_may_object(const Class *klass);
-
 // Stops trusting the class path. Drops the machine code and resolutions of the entries that are marked stale, and of
 // those that need them. May collect.
 void layer_distrust(Thread *t);

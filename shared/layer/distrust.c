@@ -11,9 +11,8 @@ static bool is_unclaimed(const Class *klass) { return klass && class_state(class
 static void forget_resolutions(Class *klass) {
     const ClassFile *file = klass->file;
     for (uint32_t i = 1; klass->resolved && i < file->constant_count; i++) {
-        ConstantTag tag = file->tags[i];
-        bool is_member = tag == CONSTANT_FIELD || tag == CONSTANT_METHOD || tag == CONSTANT_INTERFACE_METHOD;
-        if (is_member && is_unclaimed(klass->resolved[file->constants[i].member.owner])) klass->resolved[i] = NULL;
+        if (constant_is_member(file->tags[i]) && is_unclaimed(klass->resolved[file->constants[i].member.owner]))
+            klass->resolved[i] = NULL;
     }
     for (uint32_t i = 1; klass->resolved && i < file->constant_count; i++) {
         if (file->tags[i] == CONSTANT_CLASS && is_unclaimed(klass->resolved[i])) klass->resolved[i] = NULL;

@@ -11,6 +11,7 @@
 #include "runtime/constraints.h"
 #include "runtime/dynamic.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 #include "runtime/prediction.h"
 #include "runtime/upcalls.h"
 #include <string.h>
@@ -88,7 +89,7 @@ Class *layer_find_slot_class(ClassDefinition *definition, const Symbol *name) {
     Loader *loader = definition->loader = loader_current(definition->loader);
     if (!loader->slot || definition->trusted || options.building_layer) return NULL;
     Class *cached = class_with_bytes(loader, name, definition->bytes);
-    return cached && !cached->package->module && !security_manager_may_object(cached) ? cached : NULL;
+    return cached && !cached->package->module && !security_manager_has_own_rules() ? cached : NULL;
 }
 
 // Linking the site would have resolved these methods for its host.

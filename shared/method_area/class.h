@@ -205,7 +205,7 @@ struct Class {
     // Of a slot's class: what its loader was asked for, in order, to verify it or to link its call site; then 0.
     // NULL if there is nothing. See runtime/prediction.h.
     const Narrow *prerequisites;
-    void *const *predicted;  // Of a slot's class: `resolved` as the builder had it, or NULL.
+    void *const *predicted;  // What the builder has resolved and a job must resolve again, or NULL.
     bool mispredicted;
 
     uint32_t vtable_length;

@@ -6,6 +6,7 @@
 
 typedef enum LoaderKind { LOADER_BOOT, LOADER_PLATFORM, LOADER_APP, LOADER_CUSTOM } LoaderKind;
 
+typedef struct Admission Admission;
 typedef struct Module Module;
 typedef struct RootBlock RootBlock;
 typedef struct LoaderSlot LoaderSlot;
@@ -50,6 +51,7 @@ struct Loader {
     Module unnamed;
     Table modules;       // Name to Module.
     Table failures;      // To a root with the error: from a place in a `resolved` array, or from a CLASS_FAILED class.
+    Table admissions;    // From a restricted class to the domains that may use it; see runtime/package_access.h.
     Ref object_root;     // Where `object` points.
     Table dependencies;  // The set of loaders that it keeps alive.
     bool has_marked_instance;  // While the heap is being marked.

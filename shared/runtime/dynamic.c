@@ -24,7 +24,7 @@
 // The mirror of the field type at `type`, which `from` must be allowed to name.
 static Ref accessible_type(Thread *t, Class *from, const char *type) {
     Class *klass = class_load_descriptor(t, from->loader, type);
-    return klass && access_check_class(t, from, klass) ? class_mirror(klass) : 0;
+    return klass && class_check_naming(t, from, klass) ? class_mirror(klass) : 0;
 }
 
 static Ref method_type_new(Thread *t, Class *from, const Symbol *descriptor) {
@@ -32,7 +32,7 @@ static Ref method_type_new(Thread *t, Class *from, const Symbol *descriptor) {
     Handle parameters = handle_new(t, reflect_parameter_types(t, from->loader, descriptor));
     if (!*parameters) return 0;
     for (int32_t i = 0; i < array_length(*parameters); i++) {
-        if (!access_check_class(t, from, mirror_class(ARRAY_DATA(Ref, *parameters)[i]))) return 0;
+        if (!class_check_naming(t, from, mirror_class(ARRAY_DATA(Ref, *parameters)[i]))) return 0;
     }
     Ref result = accessible_type(t, from, descriptor_return_type(descriptor));
     if (!result) return 0;
@@ -93,7 +93,7 @@ typedef struct Bootstrap {
     Handle arguments;  // An Object[], or null for none.
 } Bootstrap;
 
-static bool bootstrap_resolve(Thread *t, Class *from, uint32_t index, Bootstrap *result) {
+static bool resolve_parts(Thread *t, Class *from, uint32_t index, Bootstrap *result) {
     if (!thread_poll(t)) return false;  // A dynamic constant can be its own argument.
     const BootstrapMethod *specifier = &from->file->bootstraps[from->file->constants[index].member.owner];
     result->method = resolve_object(t, from, specifier->handle);
@@ -104,6 +104,19 @@ static bool bootstrap_resolve(Thread *t, Class *from, uint32_t index, Bootstrap 
         Ref argument = constant_object(t, from, specifier->arguments[i]);
         array_store_ref(*result->arguments, i, argument);
     }
+    return !t->exception;
+}
+
+// What a class loader or the security manager throws is wrapped as if the bootstrap method had thrown it.
+static void wrap_unless_error(Thread *t) {
+    if (object_is_instance(t->exception, KNOWN_CLASS("java/lang/Error"))) return;
+    Method *wrap = KNOWN_METHOD("java/lang/BootstrapMethodError", "<init>", "(Ljava/lang/Throwable;)V");
+    Ref error = call_new(t, wrap, exception_take(t));
+    if (error) t->exception = error;
+}
+
+static bool bootstrap_resolve(Thread *t, Class *from, uint32_t index, Bootstrap *result) {
+    if (!resolve_parts(t, from, index, result)) wrap_unless_error(t);
     return !t->exception;
 }
 
@@ -171,7 +184,10 @@ static void call_site_settle(Thread *t, Loader *loader, CallSite *site, Ref memb
     }
 }
 
-void call_site_fail(Thread *t, Loader *loader, CallSite *site) { call_site_settle(t, loader, site, 0, 0); }
+void call_site_fail(Thread *t, Loader *loader, CallSite *site) {
+    wrap_unless_error(t);
+    call_site_settle(t, loader, site, 0, 0);
+}
 
 static void link_through_library(Thread *t, Method *caller, CallSite *site) {
     const uint8_t *at = caller->info->code + site->bci;

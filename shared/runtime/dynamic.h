@@ -32,5 +32,6 @@ Method *linker_target(Thread *t, const Method *linker, const Slot *arguments);
 // The target of `site`, which this links if need be, with its class initialized; NULL with an exception pending.
 Method *call_site_ready_target(Thread *t, Method *caller, CallSite *site);
 
-// Makes the pending exception, if it is a LinkageError, what every later attempt to link `site` throws.
+// Makes the pending exception, in a BootstrapMethodError unless it is an Error, what linking `site` throws. If that is
+// a LinkageError, every later attempt throws it too.
 void call_site_fail(Thread *t, Loader *loader, CallSite *site);

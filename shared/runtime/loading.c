@@ -150,20 +150,6 @@ Class *class_load_descriptor(Thread *t, Loader *loader, const char *type) {
     return basic == TYPE_REFERENCE ? class_load(t, loader, descriptor_class_name(type)) : primitive_class(basic);
 }
 
-bool security_manager_is_set(void) {
-    const Field *manager = KNOWN_FIELD("java/lang/System", "security");
-    return FIELD(Ref, class_mirror(manager->holder), manager->offset);
-}
-
-bool class_check_package_access(Thread *t, const Class *from, Loader *loader, const Class *klass) {
-    if (loader->kind == LOADER_BOOT || !class_element(klass)->file) return true;
-    if (!security_manager_is_set() || !mirror_protection_domain(from)) return true;
-    Method *check = KNOWN_METHOD("java/lang/ClassLoader", "checkPackageAccess",
-                                 "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V");
-    call_java(t, check, *loader->object, class_mirror(class_element(klass)), mirror_protection_domain(from));
-    return !t->exception;
-}
-
 bool class_demand(Thread *t, Class *klass) {
     klass = class_element(klass);
     if (class_state(klass) != CLASS_CACHED) return true;

@@ -23,9 +23,6 @@ Class *class_load(Thread *t, Loader *loader, const Symbol *name);
 // For the boot loader it collects only when it throws.
 Class *class_try_load(Thread *t, Loader *loader, const Symbol *name);
 
-// Has a security manager, if there is one, decide whether `from` may use `klass`, which it got through `loader`.
-MUST_CHECK bool class_check_package_access(Thread *t, const Class *from, Loader *loader, const Class *klass);
-
 // The class of that name that `loader` has defined or initiated, or NULL. Loads nothing and never collects.
 Class *class_find_loaded(Loader *loader, const Symbol *name);
 
@@ -73,5 +70,3 @@ MUST_CHECK bool class_demand(Thread *t, Class *klass);
 
 // A class whose host is not valid is its own (JVMS 5.4.4). Never NULL, but a VirtualMachineError may be pending.
 Class *class_nest_host(Thread *t, Class *klass);
-
-bool security_manager_is_set(void);

@@ -3,6 +3,7 @@
 #include "method_area/loader_slot.h"
 #include "runtime/frame.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 #include "runtime/resolve.h"
 #include "runtime/upcalls.h"
 
@@ -14,11 +15,23 @@ bool prediction_replay(Thread *t, const Class *klass) {
     return true;
 }
 
+// The entry keeps the class, so that a security manager is asked once at most.
+static void resolve_restricted(Thread *t, Class *from, uint32_t index, uint8_t *guard) {
+    const Class *found = resolve_class(t, from, index);
+    if (found && found != from->predicted[index]) prediction_failed(t, from);
+    if (found == from->predicted[index]) STORE_RELEASE(guard, 1);
+}
+
 void prediction_resolve(Thread *t, const Constant *entry) {
     FrameWalker walker = frames_of(t);
     CHECK(frames_next(&walker));
     Class *from = walker.method->holder;
     uint32_t index = (uint32_t)(entry - from->file->constants);
+    uint8_t *access_guard = package_access_find_guard(entry);
+    if (access_guard) {
+        resolve_restricted(t, from, index, access_guard);
+        return;
+    }
     ConstantTag tag = from->file->tags[index];
     const void *found = tag == CONSTANT_CLASS   ? (void *)resolve_class_afresh(t, from, index)
                         : tag == CONSTANT_FIELD ? (void *)resolve_field(t, from, index)

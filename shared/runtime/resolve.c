@@ -10,6 +10,7 @@
 #include "runtime/java_string.h"
 #include "runtime/known.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 #include "runtime/prediction.h"
 
 static void **entry_place(Class *from, uint32_t index) {
@@ -82,13 +83,16 @@ static COLD Class *settle_class_failure(Thread *t, Class *from, uint32_t index) 
     return settle_failure(t, from, index);
 }
 
+bool class_check_naming(Thread *t, Class *from, Class *klass) {
+    return class_check_package_access(t, from, from->loader, klass) && access_check_class(t, from, klass);
+}
+
 Class *resolve_class_afresh(Thread *t, Class *from, uint32_t index) {
     // A hidden class has no other way to name itself.
     if (index == from->file->this_class) return from;
     if (fails_again(t, from, index)) return NULL;
     Class *klass = class_load(t, from->loader, constant_symbol(from->file, index));
-    if (!klass || !class_check_package_access(t, from, from->loader, klass) || !access_check_class(t, from, klass))
-        return settle_class_failure(t, from, index);
+    if (!klass || !class_check_naming(t, from, klass)) return settle_class_failure(t, from, index);
     return fails_again(t, from, index) ? NULL : klass;
 }
 

@@ -52,3 +52,7 @@ void throw_unrunnable_method(Thread *t, Method *method, Ref receiver);
 
 // Makes entry `index` of a class that the VM has just generated resolve to `target`. Never collects.
 void resolve_preset(Class *from, uint32_t index, void *target);
+
+// Whether the security manager and the access rules let `from` name `klass`. False with an exception pending.
+// May collect.
+MUST_CHECK bool class_check_naming(Thread *t, Class *from, Class *klass);

@@ -89,7 +89,7 @@ void translate_instruction(Translator *tr, uint32_t bci) {
     Opcode opcode = bytecode_opcode(at);
     scope->bci = bci;
     scope->top_before = scope->top;
-    if (scope_is_predicted(tr)) guard_predictions(tr);
+    guard_predictions(tr);
     switch (opcode) {
     case OP_nop: break;
     case OP_aconst_null: push(tr, graph_null(tr->graph)); break;

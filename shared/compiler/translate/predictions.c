@@ -1,14 +1,20 @@
-// Guards in the shared code of a slot's classes (method_area/loader_slot.h), whose resolved entries are predictions.
+// Guards in shared code for the resolved entries that are only predictions: all those of a slot's classes
+// (method_area/loader_slot.h), and those that name a restricted class (runtime/package_access.h).
 #include "compiler/translate/translator.h"
 
 #include "method_area/loader_slot.h"
 #include "runtime/constraints.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 #include "runtime/resolve.h"
 
-bool scope_is_predicted(const Translator *tr) {
+static bool scope_may_need_guards(const Translator *tr) {
     const Class *holder = tr->scope->method->holder;
-    return tr->graph->use != CODE_FOR_JOB && holder->loader->slot && !holder->generated_for;
+    return tr->graph->use != CODE_FOR_JOB && holder->loader->kind >= LOADER_APP && !holder->generated_for;
+}
+
+bool scope_is_predicted(const Translator *tr) {
+    return scope_may_need_guards(tr) && tr->scope->method->holder->loader->slot;
 }
 
 // Whether the loader of `holder` has been asked for `klass` by the time that code of `holder` runs.
@@ -37,6 +43,8 @@ static uint8_t *guard_of_class(const Scope *scope, uint32_t index) {
     const Class *holder = scope->method->holder, *entry = resolved_entry(holder, index);
     const Class *klass = entry ? class_element(entry) : NULL;
     if (!klass || !klass->file) return NULL;
+    if (class_is_restricted(holder, klass)) return package_access_guard(holder, index);
+    if (!holder->loader->slot) return NULL;
     for (; scope; scope = scope->caller) {
         if (scope->method->holder->loader == holder->loader && is_implied_by(scope->method->holder, klass)) return NULL;
     }
@@ -64,6 +72,7 @@ typedef struct MemberNeeds {
 } MemberNeeds;
 
 static MemberNeeds member_needs(const Class *from, uint32_t index, const void *entry) {
+    if (!from->loader->slot) return (MemberNeeds){0};
     const Field *field = from->file->tags[index] == CONSTANT_FIELD ? entry : NULL;
     const Method *method = entry;
     const Class *holder = field ? field->holder : method->holder;
@@ -100,22 +109,19 @@ static uint32_t entry_of(const uint8_t *at) {
     }
 }
 
-static bool is_member(ConstantTag tag) {
-    return tag == CONSTANT_FIELD || tag == CONSTANT_METHOD || tag == CONSTANT_INTERFACE_METHOD;
-}
-
 void guard_predictions(Translator *tr) {
+    if (!scope_may_need_guards(tr)) return;
     const Scope *scope = tr->scope;
     const uint8_t *at = instruction(tr);
     uint32_t index = entry_of(at);
     ConstantTag tag = constant_tag(scope->method->holder->file, index);
     bool tests_type = *at == OP_checkcast || *at == OP_instanceof;
     if (tag == CONSTANT_CLASS) guard_class(tr, index, tests_type ? scope->slots[scope->top - 1] : NULL);
-    if (is_member(tag)) guard_member(tr, index);
+    if (constant_is_member(tag)) guard_member(tr, index);
 }
 
 Block *branch_on_prediction(Translator *tr, uint32_t index) {
-    uint8_t *guard = scope_is_predicted(tr) ? guard_of_class(tr->scope, index) : NULL;
+    uint8_t *guard = scope_may_need_guards(tr) ? guard_of_class(tr->scope, index) : NULL;
     if (!guard) return NULL;
     Node *is_open = load_fresh(tr, TYPE_BYTE, graph_metadata(tr->graph, guard), 0);
     return branch_on(tr, COND_NE, is_open, int_constant(tr, 0), 1);
@@ -132,9 +138,9 @@ static bool member_is_confirmed(Class *from, uint32_t index, const void *entry) 
     return (!needs.nest_host || adopt_entry(from, needs.nest_host)) && (!needs.constraints || (guard && *guard));
 }
 
-static bool class_is_confirmed(Loader *loader, const Class *klass) {
+static bool class_is_confirmed(const Class *from, const Class *klass) {
     klass = class_element(klass);
-    return !klass->file || class_find_loaded(loader, klass->name) == klass;
+    return !klass->file || (class_find_loaded(from->loader, klass->name) == klass && !class_is_restricted(from, klass));
 }
 
 // Returns whether the entry is resolved as predicted.
@@ -142,8 +148,8 @@ static bool adopt_entry(Class *from, uint32_t index) {
     void *entry = from->predicted[index], *resolved = resolved_entry(from, index);
     if (!entry || resolved) return entry && entry == resolved;
     ConstantTag tag = from->file->tags[index];
-    if (tag == CONSTANT_CLASS && !class_is_confirmed(from->loader, entry)) return false;
-    if (is_member(tag) && !member_is_confirmed(from, index, entry)) return false;
+    if (tag == CONSTANT_CLASS && !class_is_confirmed(from, entry)) return false;
+    if (constant_is_member(tag) && !member_is_confirmed(from, index, entry)) return false;
     resolve_preset(from, index, entry);
     return true;
 }

@@ -202,15 +202,15 @@ Node *load_field(Translator *tr, Node *object, const Field *field, uint16_t flag
 // Gives `node` the bound that the field type at `type` promises in a member of `holder`.
 void declare_type(Node *node, const Class *holder, const char *type);
 
-// predictions.c: whether the entries of the current method's class are only predictions; guarding those that the
-// instruction under way names, before it pops; and going on only if the class entry `index` is known to hold, which
+// predictions.c: whether all entries of the current method's class are only predictions; guarding the predictions that
+// the instruction under way names, before it pops; and going on only if the class entry `index` is known to hold, which
 // returns the block where it is not, or NULL.
 bool scope_is_predicted(const Translator *tr);
 void guard_predictions(Translator *tr);
 Block *branch_on_prediction(Translator *tr, uint32_t index);
 
-// Shared code leaves no resolved entries behind. For a method of a slot, this fills in those that are as predicted and
-// whose resolution would have no effect by now.
+// Shared code leaves no resolved entries behind. This fills in those of `method` that are as predicted and whose
+// resolution would have no effect by now.
 void adopt_predictions(const Method *method);
 
 // exceptions.c

@@ -3,6 +3,7 @@
 #include "runtime/access.h"
 #include "runtime/known.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 
 // No Java method has this name, so it cannot clash with a lambda's.
 #define TARGET_NAME "call-site"

@@ -6,6 +6,7 @@
 #include "runtime/dynamic.h"
 #include "runtime/exception.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 #include "runtime/prediction.h"
 #include "runtime/resolve.h"
 #include <string.h>
@@ -56,7 +57,15 @@ static void keep_prerequisites(Generator *g, Class *generated) {
     prediction_set_prerequisites(generated, g->loaded.items, g->loaded.count);
 }
 
+static bool names_restricted_class(const Generator *g) {
+    VECTOR_EACH (klass, &g->loaded) {
+        if (class_is_restricted(g->host, *klass)) return true;
+    }
+    return false;
+}
+
 static Class *define_generated(Generator *g) {
+    if (options.building_layer && names_restricted_class(g)) return NULL;
     Thread *t = g->thread;
     Bytes bytes = writer_finish(&g->writer);
     if (!bytes.data) return NULL;
