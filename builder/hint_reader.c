@@ -1,5 +1,6 @@
 #include "builder/hint_reader.h"
 
+#include "builder/classes.h"
 #include "builder/slots.h"
 #include "builder/sources.h"
 #include "classfile/bytecode.h"
@@ -33,8 +34,10 @@ static Class *class_numbered(const Reader *reader, uint32_t number) {
 static Method *any_method_named(const Reader *reader, const Wire__MethodName *hint) {
     Class *holder = hint ? class_numbered(reader, hint->holder) : NULL;
     if (!holder || !holder->file || class_state(holder) < CLASS_LINKED) return NULL;
-    const Symbol *name = hint_symbol(hint->name), *descriptor = hint_symbol(hint->descriptor_text);
-    return name && descriptor ? class_declared_method(holder, name, descriptor) : NULL;
+    EACH_METHOD (method, holder) {
+        if (method_name_hash(method) == hint->hash) return method;
+    }
+    return NULL;
 }
 
 // Only a method that has verified bytecode.

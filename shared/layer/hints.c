@@ -22,14 +22,29 @@ bool source_is_file(const Symbol *source) {
     return source && (text_starts_with(source->text, "jrt:") || text_starts_with(source->text, "file:"));
 }
 
-bool class_is_cacheable(const Class *klass) {
+static const Class *origin_of(const Class *klass) {
     klass = class_element(klass);
-    if (klass->generated_for) klass = klass->generated_for;
-    if (klass->kind == KIND_PRIMITIVE) return true;
+    return klass->generated_for ?: klass;
+}
+
+// Whoever defines a class chooses its source, so that alone proves nothing.
+bool class_has_file(const Class *klass) {
+    static Arena arena;
+    static Table found;
+    klass = origin_of(klass);
     if (klass->hidden) return false;
-    if (klass->loader->kind != LOADER_CUSTOM) return source_is_file(klass->source);
-    if (!klass->loader->identity.key || klass->package->module) return false;
-    return options.building_layer || address_is_layered(klass) || source_holds_class(klass->source, klass->name);
+    if (options.building_layer || address_is_layered(klass) || table_get(&found, klass)) return true;
+    if (!source_holds_class(klass->source, klass->name)) return false;
+    table_put(&found, &arena, klass, klass);
+    return true;
+}
+
+bool class_is_cacheable(const Class *klass) {
+    klass = origin_of(klass);
+    if (klass->kind == KIND_PRIMITIVE) return true;
+    bool is_known = klass->loader->kind == LOADER_CUSTOM ? klass->loader->identity.key && !klass->package->module
+                                                         : source_is_file(klass->source);
+    return is_known && class_has_file(klass);
 }
 
 const Symbol *hint_symbol(ProtobufCBinaryData text) {
@@ -70,8 +85,7 @@ static Wire__MethodName *name_method(Encoder *encoder, const Method *method) {
     Wire__MethodName *name = ARENA_NEW(encoder->arena, Wire__MethodName);
     wire__method_name__init(name);
     name->holder = number_of(encoder, method->holder);
-    name->name = binary_of(method->name);
-    name->descriptor_text = binary_of(method->descriptor);
+    name->hash = method_name_hash(method);
     return name;
 }
 

@@ -29,6 +29,10 @@ typedef struct Usage {
 // Whether this Class.source is the JDK's image, a jar or a directory.
 bool source_is_file(const Symbol *source);
 
+// Whether a file has the name of `klass`, or of the class that the VM made it for. No other class may be named to the
+// daemon. For one thread at a time.
+bool class_has_file(const Class *klass);
+
 // Whether a layer could hold `klass`: its loader read it from a file, or the VM made it for such a class.
 // For one thread at a time.
 bool class_is_cacheable(const Class *klass);
@@ -38,6 +42,11 @@ Bytes hints_encode(Arena *arena, const Usage *usage);
 
 // NULL for text that can be no name.
 const Symbol *hint_symbol(ProtobufCBinaryData text);
+
+// Of its name and descriptor. A class may have been decrypted from its file, so hints hold nothing that it says.
+static inline uint64_t method_name_hash(const Method *method) {
+    return (uint64_t)method->name->hash << 32 | method->descriptor->hash;
+}
 
 uint32_t method_code_hash(const Method *method);
 

@@ -35,7 +35,7 @@ static bool has_other_supertypes(const Class *klass) { return address_is_layered
 
 static const char *reason_for_miss(Arena *arena, const Class *klass, bool is_cacheable) {
     bool is_unknown_loader = klass->loader->kind == LOADER_CUSTOM && !klass->loader->identity.key;
-    if (is_unknown_loader && !layer_status.problem && source_holds_class(klass->source, klass->name))
+    if (is_unknown_loader && !layer_status.problem && class_has_file(klass))
         return "its class loader is not one that the cache can tell apart";
     if (!is_cacheable && !(is_unknown_loader && layer_status.problem)) return "it is generated at run time";
     if (has_other_supertypes(klass)) return "one of its supertypes is not the cached one";
@@ -52,6 +52,15 @@ static Wire__Miss *last_miss_for(const Survey *survey, const char *reason) {
     return NULL;
 }
 
+// A class that is in no file goes by the nearest supertype that is.
+static const char *name_for_miss(Arena *arena, const Class *klass) {
+    if (class_has_file(klass) || !klass->super) return class_external_name(arena, klass);
+    const Class *known = klass->super;
+    while (known->super && !class_has_file(known)) known = known->super;
+    if (!known->super && klass->interface_count && class_has_file(klass->interfaces[0])) known = klass->interfaces[0];
+    return arena_format(arena, "(a subtype of %s)", class_external_name(arena, known));
+}
+
 // The end of the list is kept for reasons that have not come up yet.
 static void note_miss(Survey *survey, const Class *klass, const char *reason) {
     enum { NAMED_MISSES = REPORT_MISS_LIMIT * 9 / 10 };
@@ -60,7 +69,7 @@ static void note_miss(Survey *survey, const Class *klass, const char *reason) {
     if (miss || survey->misses.count == REPORT_MISS_LIMIT) return;
     miss = ARENA_NEW(survey->arena, Wire__Miss);
     wire__miss__init(miss);
-    miss->class_name = (char *)class_external_name(survey->arena, klass);
+    miss->class_name = (char *)name_for_miss(survey->arena, klass);
     miss->reason = (char *)reason;
     VECTOR_PUSH(survey->arena, &survey->misses, miss);
 }

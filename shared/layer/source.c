@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 #include "base/vector.h"
+#include "classfile/jimage.h"
 #include "wire/message.h"
 #include <ctype.h>
 #include <fcntl.h>
@@ -15,8 +16,11 @@
 #include <xxhash.h>
 
 // The records of a zip file's central directory, and the places of their members.
-enum { END_BYTES = 22, END_DIRECTORY_SIZE = 12, LONGEST_COMMENT = 0xffff, LOCATOR_BYTES = 20, ZIP64_END_BYTES = 56 };
-enum { ENTRY_BYTES = 46, ENTRY_NAME_LENGTH = 28, ENTRY_EXTRA_LENGTH = 30, ENTRY_COMMENT_LENGTH = 32 };
+enum { END_BYTES = 22, END_DIRECTORY_SIZE = 12, LONGEST_COMMENT = 0xffff };
+enum { LOCATOR_BYTES = 20, ZIP64_END_BYTES = 56 };
+enum { ENTRY_BYTES = 46, ENTRY_METHOD = 10, ENTRY_SIZE = 20, ENTRY_NAME_LENGTH = 28, ENTRY_EXTRA_LENGTH = 30 };
+enum { ENTRY_COMMENT_LENGTH = 32, ENTRY_OFFSET = 42, STORED = 0 };
+enum { HEADER_BYTES = 30, HEADER_NAME_LENGTH = 26, HEADER_EXTRA_LENGTH = 28 };
 enum { LARGEST_DIRECTORY = 64 << 20 };
 
 static const char versions[] = "META-INF/versions/";
@@ -70,6 +74,8 @@ bool source_parse(Arena *into, const Symbol *source, SourcePlace *place) {
 
 static uint32_t little_u16(const uint8_t *at) { return at[0] | (uint32_t)at[1] << 8; }
 
+static uint32_t little_u32(const uint8_t *at) { return little_u16(at) | little_u16(at + 2) << 16; }
+
 static const void *entry_key(const void *name, size_t length) { return widen((Narrow)XXH64(name, length, 0) | 1); }
 
 static Bytes read_before(Arena *into, int fd, size_t end, size_t size) {
@@ -78,17 +84,41 @@ static Bytes read_before(Arena *into, int fd, size_t end, size_t size) {
                                                                                       : (Bytes){data, 0};
 }
 
+// Of the jar that ends at `file_size`.
 static Bytes read_central_directory(Arena *into, int fd, size_t file_size) {
     Bytes tail = read_before(into, fd, file_size, MIN(file_size, LOCATOR_BYTES + END_BYTES + LONGEST_COMMENT));
     for (size_t after = tail.length; after >= LOCATOR_BYTES + END_BYTES; after--) {
         const uint8_t *end = tail.data + after - END_BYTES;
         if (memcmp(end, "PK\5\6", 4) != 0) continue;
-        size_t size = little_u16(end + END_DIRECTORY_SIZE) | little_u16(end + END_DIRECTORY_SIZE + 2) << 16;
+        size_t size = little_u32(end + END_DIRECTORY_SIZE);
         size_t trailer = tail.length - after + END_BYTES;
         if (memcmp(end - LOCATOR_BYTES, "PK\6\7", 4) == 0) trailer += LOCATOR_BYTES + ZIP64_END_BYTES;
         if (size <= LARGEST_DIRECTORY && trailer <= file_size) return read_before(into, fd, file_size - trailer, size);
     }
     return (Bytes){tail.data, 0};
+}
+
+// The entry at `*at`, which this moves past it; or NULL.
+static const uint8_t *next_entry(Bytes directory, size_t *at) {
+    if (*at + ENTRY_BYTES > directory.length) return NULL;
+    const uint8_t *entry = directory.data + *at;
+    *at += ENTRY_BYTES + little_u16(entry + ENTRY_NAME_LENGTH) + little_u16(entry + ENTRY_EXTRA_LENGTH) +
+           little_u16(entry + ENTRY_COMMENT_LENGTH);
+    return *at <= directory.length ? entry : NULL;
+}
+
+// Where the jar `name` ends in the file, if it is stored there without compression; else 0.
+static size_t end_of_nested_jar(Arena *scratch, int fd, Bytes outer, const char *name) {
+    size_t at = 0, length = strlen(name);
+    for (const uint8_t *entry; (entry = next_entry(outer, &at));) {
+        if (little_u16(entry + ENTRY_NAME_LENGTH) != length || memcmp(entry + ENTRY_BYTES, name, length) != 0) continue;
+        size_t header_end = (size_t)little_u32(entry + ENTRY_OFFSET) + HEADER_BYTES;
+        Bytes header = read_before(scratch, fd, header_end, HEADER_BYTES);
+        if (!header.length || little_u16(entry + ENTRY_METHOD) != STORED) return 0;
+        return header_end + little_u16(header.data + HEADER_NAME_LENGTH) +
+               little_u16(header.data + HEADER_EXTRA_LENGTH) + little_u32(entry + ENTRY_SIZE);
+    }
+    return 0;
 }
 
 static void list_entry(Listing *listing, const uint8_t *name, size_t length) {
@@ -108,12 +138,14 @@ static void list_place(Listing *listing) {
     AUTO_CLOSE int fd = open(listing->place.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     SCRATCH_ARENA(scratch);
     Bytes directory = read_central_directory(&scratch, fd, (size_t)file.st_size);
-    for (size_t at = 0; at + ENTRY_BYTES <= directory.length;) {
-        const uint8_t *entry = directory.data + at;
-        size_t length = little_u16(entry + ENTRY_NAME_LENGTH);
-        at += ENTRY_BYTES + length + little_u16(entry + ENTRY_EXTRA_LENGTH) + little_u16(entry + ENTRY_COMMENT_LENGTH);
-        if (at <= directory.length) list_entry(listing, entry + ENTRY_BYTES, length);
+    size_t nested_end = *listing->place.inner ? end_of_nested_jar(&scratch, fd, directory, listing->place.inner) : 0;
+    if (nested_end) {
+        directory = read_central_directory(&scratch, fd, nested_end);
+        listing->place.inner = "";
     }
+    size_t at = 0;
+    for (const uint8_t *entry; (entry = next_entry(directory, &at));)
+        list_entry(listing, entry + ENTRY_BYTES, little_u16(entry + ENTRY_NAME_LENGTH));
 }
 
 static const Listing *listing_of(const Symbol *source) {
@@ -131,12 +163,16 @@ static bool lists(const Listing *listing, const char *entry) {
 }
 
 bool source_holds_class(const Symbol *source, const Symbol *name) {
+    if (source && text_starts_with(source->text, "jrt:/")) {
+        AUTO_FREE char *file = text_format("%s.class", name->text);
+        return jimage_find(source->text + strlen("jrt:/"), file).data;
+    }
     if (!source_is_url_of_file(source)) return false;
     const Listing *listing = listing_of(source);
     if (!listing->is_folder && !listing->entries.buckets) return false;
     const char *folder = listing->is_folder ? listing->place.path : listing->place.inner;
     AUTO_FREE char *file = text_format("%s%s%s.class", folder, *folder ? "/" : "", name->text);
-    return listing->is_folder ? access(file, F_OK) == 0 : lists(listing, file) || (*folder && lists(listing, folder));
+    return listing->is_folder ? access(file, F_OK) == 0 : lists(listing, file);
 }
 
 uint64_t class_content_hash(Bytes bytes) { return XXH3_64bits(bytes.data, bytes.length); }

@@ -17,8 +17,8 @@ MUST_CHECK bool source_parse(Arena *into, const Symbol *source, SourcePlace *pla
 // Replaces the %XX in `url`. False if one is malformed or stands for NUL.
 MUST_CHECK bool url_decode(char *url);
 
-// Whether `source` has a file for the class `name`; of a nested jar it tells only that the jar is there. It remembers
-// what each jar lists, and is for one thread at a time.
+// Whether `source`, which may be NULL, has a file for the class `name`. It cannot look into a nested jar that is
+// compressed. It remembers what each jar lists, and is for one thread at a time.
 bool source_holds_class(const Symbol *source, const Symbol *name);
 
 // What hints say of a class's bytes.

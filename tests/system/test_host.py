@@ -106,12 +106,25 @@ def test_start_time_and_console_belong_to_the_job(warm_carafe, host_jar):
                                stdout=terminal, env=ENVIRONMENT | warm_carafe.env) == 4
 
 
-def test_nothing_that_a_job_is_given_reaches_the_disk(warm_carafe, host_jar):
-    for _ in range(3):
-        result = warm_carafe.warm("-Dgiven=s3cret-prop", "-cp", host_jar, "Secrets", "s3cret-code",
-                                  env={"GIVEN": "s3cret-env"})
-        assert result.stdout == "s3cret-env s3cret-prop\ns3cret-code\n"
-    for path in warm_carafe.cache.glob("*/*"):
+def test_nothing_that_a_job_is_given_reaches_the_disk(build, host_jar, tmp_path):
+    with zipfile.ZipFile(tmp_path / "fat.jar", "w") as fat:
+        fat.write(host_jar, "stored.jar")
+        fat.write(host_jar, "deflated.jar", zipfile.ZIP_DEFLATED)
+    urls = [f"file:{tmp_path}/", *(f"jar:file:{fat.filename}!/{name}!/" for name in fat.namelist())]
+    programs = shutil.copytree(build / "bin", tmp_path / "bin")
+    builder = programs / "carafe-builder"
+    builder.rename(programs / "real-builder")
+    # The hints that jobs send are removed after the build.
+    builder.write_text(f"#!/bin/sh\ncat *.pending >>{tmp_path}/sent\nexec {programs}/real-builder")
+    builder.chmod(0o755)
+    with Carafe(programs, tmp_path / "cache") as carafe:
+        for _ in range(3):
+            result = carafe.warm("-Dgiven=s3cret-prop", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", host_jar,
+                                 "Secrets", "s3cret_code", *urls, env={"GIVEN": "s3cret-env"})
+            assert (result.stdout, result.stderr) == ("s3cret-env s3cret-prop\n" + 25 * "s3cret_code\n", "")
+        assert "(a subtype of java.lang.Runnable)" in carafe.do("why", "--all")
+    assert b"Secrets$Template" in (tmp_path / "sent").read_bytes()
+    for path in [tmp_path / "sent", *carafe.cache.glob("*/*")]:
         assert not path.is_file() or not re.search(b"s\0?3\0?c\0?r\0?e\0?t", path.read_bytes()), path
 
 

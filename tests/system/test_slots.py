@@ -170,7 +170,8 @@ def test_a_class_from_no_file_is_never_cached_and_stops_costing_cached_code(plug
     arguments = ["override", plugins.jar("all.jar"), (plugins.classes / "original/Generated.class").read_bytes().hex()]
     plugins.warm("each", arguments[1])
     first, second = plugins.check(*arguments), plugins.check(*arguments)
-    assert missed(first) == missed(second) == {"Generated"}
+    assert not missed(first) and not missed(second)
+    assert [cause["count"] for cause in second["causes"] if "generated" in cause["reason"]] == [1]
     invalidations = plugins.carafe.run("-XX:+PrintCompilation", *plugins.command(arguments)).stderr
     assert "invalidated" not in invalidations
     assert not any(b"Generated" in hints.read_bytes() for hints in plugins.carafe.cache.rglob("*.hints"))
