@@ -19,6 +19,7 @@ typedef struct Finder {
     uint32_t root_count;
     Ref holder;
     uint32_t card;
+    bool has_seen_unmarked;
 } Finder;
 
 static size_t next_card, end_card;
@@ -65,15 +66,36 @@ SCAN_INLINE void scan_holder(Finder *finder, Ref object, size_t card) {
     }
 }
 
+SCAN_INLINE void visit_for_marker(Ref *place, void *context) {
+    Finder *finder = context;
+    visit_plainly(place, finder);
+    finder->has_seen_unmarked |= (*place >= heap.old_first) & !is_marked(*place);
+}
+
+static void sift_card(Finder *finder, size_t card) {
+    finder->has_seen_unmarked = false;
+    Ref end = MIN(card_start(card + 1), object_ref(heap.old.top));
+    for (Ref object = heap.covering[card]; object < end; object = object_after(object)) {
+        if (is_marked(object))
+            scan_object_in_card(object, card, NULL, visit_for_marker, finder);
+        else
+            scan_object_in_card(object, card, NULL, visit_plainly, finder);
+    }
+    if (finder->has_seen_unmarked) modified_cards()[card / CARD_GROUP] |= (uint64_t)1 << card % CARD_GROUP;
+}
+
 static void scan_card(Finder *finder, size_t card) {
     RegionState state = heap.region_states[region_of(card_start(card))];
     finder->card = (uint32_t)card;
-    if (LIKELY(state == REGION_IN_USE)) {
+    if (UNLIKELY(heap.is_sifting) && state == REGION_IN_USE) {
+        sift_card(finder, card);
+    } else if (LIKELY(state == REGION_IN_USE)) {
         Ref end = MIN(card_start(card + 1), object_ref(heap.old.top));
         for (Ref object = heap.covering[card]; object < end; object = object_after(object))
             scan_holder(finder, object, card);
     } else if (state == REGION_UNSWEPT) {
-        CARD_EACH_MARKED (object, card) scan_holder(finder, object, card);
+        // The sweeper will tell the batches of this card, and be the one to wait for the pages of their sets.
+        CARD_EACH_MARKED (object, card) scan_object_in_card(object, card, NULL, visit_plainly, finder);
     }
 }
 
@@ -81,6 +103,7 @@ static void scan_gathered(Finder *finder) {
     const uint32_t *cards = finder->cards;
     for (uint32_t i = 0; i < finder->card_count + CARDS_AHEAD; i++) {
         if (i < finder->card_count) card_prefetch(cards[i]);
+        if (i < finder->card_count && heap.is_sifting) __builtin_prefetch(&heap.marks[cards[i]]);
         if (i >= CARDS_AHEAD) scan_card(finder, cards[i - CARDS_AHEAD]);
     }
     __atomic_fetch_add(&found.cards, finder->card_count, __ATOMIC_RELAXED);
@@ -100,7 +123,7 @@ SCAN_INLINE uint64_t take_group(size_t first) {
     uint64_t cards = dirty_cards(first);
     if (cards) {
         memset(card_at(first), CARD_CLEAN, CARD_GROUP);
-        if (heap.is_marking) modified_cards()[first / CARD_GROUP] |= cards;
+        if (heap.is_marking && !heap.is_sifting) modified_cards()[first / CARD_GROUP] |= cards;
     }
     for (uint8_t batch = defragmentation.first_batch; batch <= defragmentation.last_batch; batch++)
         cards |= batch_cards(batch)[first / CARD_GROUP];

@@ -17,7 +17,8 @@ typedef struct CardRoots {
     size_t cards;  // How many were scanned.
 } CardRoots;
 
-// Cleans the old generation's cards. While it is being marked, the dirty ones are noted as modified.
+// Cleans the old generation's cards. While it is being marked, the dirty ones are noted as modified, or
+// sifted (see heap/marker.h).
 CardRoots card_roots_find(bool parallel);
 
 // An estimate of how many cards are dirty. Any running thread.

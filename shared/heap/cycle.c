@@ -16,7 +16,8 @@ static Event event;  // The concurrent phase that is under way.
 static uint32_t cycles_begun, cycles_wanted, cycles_marked;
 static uint32_t remarks;
 static size_t used_at_start;
-static size_t growth;  // Of the old generation during the last marking.
+static size_t used_at_first_batch;  // 0 before that.
+static size_t growth;               // Of the old generation during the last marking.
 static int64_t last_pause_end;
 
 Phase cycle_phase(void) { return phase; }
@@ -79,8 +80,16 @@ static void sweep_for_promotion(void) {
         cycle_step();
 }
 
+// Whether emptying regions gains less than promotion takes, and the room that is left is needed for the next marking.
+static bool is_defragmenting_in_vain(void) {
+    if (!used_at_first_batch) used_at_first_batch = old_pressure();
+    return old_pressure() >
+           MAX(used_at_first_batch, old_capacity() - MIN(2 * growth + old_capacity() / 16, old_capacity()));
+}
+
 CyclePlan cycle_before_young(void) {
     sweep_for_promotion();
+    if (phase == PHASE_DEFRAGMENTING && is_defragmenting_in_vain()) defragment_end();
     if (phase == PHASE_DEFRAGMENTING) {
         defragment_choose(pauses_extra_nanos());
         if (defragmentation.last_batch) return (CyclePlan){.kind = "Young", .cause = "Mixed"};
@@ -88,17 +97,18 @@ CyclePlan cycle_before_young(void) {
     }
     if (phase == PHASE_IDLE && is_due())
         return (CyclePlan){.kind = "Initial Mark", .begins_marking = true, .promotes_all = cycle_is_requested()};
+    heap.is_sifting |= phase == PHASE_REMARK_DUE;
     return (CyclePlan){.kind = phase == PHASE_REMARK_DUE ? "Remark" : NULL};
 }
 
-static void begin_marking(uint32_t id) {
+static void begin_marking(void) {
     cycles_begun++;
     remarks = 0;
     used_at_start = old_pressure();
     marker_begin(MARK_OLD, heap.live_bytes > heap.sizes.limit / 4 * 3);
     marker_add_roots();
     phase = PHASE_MARKING;
-    event = report_phase_start(id, "Mark");
+    event = report_phase_start(report_new_id(), "Mark");  // Log viewers take all lines of one number for one pause.
 }
 
 static void end_marking(void) {
@@ -110,6 +120,7 @@ static void end_marking(void) {
     old_note_collected(marker_marked_bytes());
     cycle_set_threshold();
     defragment_begin();
+    used_at_first_batch = 0;
     sweeper_begin();
     phase = PHASE_SWEEPING;
     event = report_phase_start(event.id, "Sweep");
@@ -131,10 +142,10 @@ static bool is_falling_behind(void) {
     return room_gone > 0.5 && room_gone > (double)marker_marked_bytes() / used;
 }
 
-void cycle_after_young(const CyclePlan *plan, uint32_t id, int64_t pause_start) {
+void cycle_after_young(const CyclePlan *plan, int64_t pause_start) {
     int64_t deadline = MAX(pause_start + pauses_young_nanos(), monotonic_nanos() + pauses_extra_nanos() / 2);
     if (plan->begins_marking) {
-        begin_marking(id);
+        begin_marking();
     } else if (phase == PHASE_REMARK_DUE) {
         remarks++;
         remark(deadline + pauses_extra_nanos() * (remarks - MIN(remarks, PATIENT_REMARKS)));

@@ -34,7 +34,7 @@ typedef struct CyclePlan {
 } CyclePlan;
 
 CyclePlan cycle_before_young(void);
-void cycle_after_young(const CyclePlan *plan, uint32_t id, int64_t pause_start);
+void cycle_after_young(const CyclePlan *plan, int64_t pause_start);
 
 // Just after a young collection: marks and sweeps to the end.
 void cycle_hurry(void);

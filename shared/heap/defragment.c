@@ -29,23 +29,10 @@ bool defragment_is_remembered(Ref holder, size_t card, Ref value) {
     return !batch || batch == batch_of(holder) || batch_cards(batch)[card / CARD_GROUP] >> card % CARD_GROUP & 1;
 }
 
-// As long as objects fit the holes, moving others would gain nothing.
-static bool is_worth_it(void) {
-    return options.stress_gc || heap.is_shrunk || old_useless_hole_bytes() ||
-           old_crumb_bytes() > space_used(&heap.old) / CRUMB_SHARE;
-}
-
 static bool starts_large_object(size_t region) {
     size_t next_card = region_start(region + 1) / CARD_WORDS;
     Ref last = heap.marks[next_card] & 1 ? heap.covering[next_card] : 0;
     return region_of(last) == region && object_size(last) > REGION_BYTES / 4;
-}
-
-static size_t dead_bytes_in_all(void) {
-    size_t dead = 0;
-    for (size_t region = regions_first(); region < regions_end(); region++)
-        dead += REGION_BYTES - heap.region_live[region];
-    return dead;
 }
 
 static bool deal(size_t region, size_t batch_bytes) {
@@ -59,15 +46,19 @@ static bool deal(size_t region, size_t batch_bytes) {
     return true;
 }
 
-void defragment_begin(void) {
-    if (!is_worth_it()) return;
-    size_t batch_bytes = options.stress_gc ? 0 : pauses_bytes_copied_in(pauses_extra_nanos() / BATCHES_IN_PAUSE);
+// The dead space of the chosen regions is lost to the program until they are emptied, so it is no more than what has
+// proved to be of no use. As long as objects fit the holes, moving others would gain nothing.
+static size_t dead_bytes_to_withhold(void) {
+    if (options.stress_gc || heap.is_shrunk) return SIZE_MAX;
+    bool has_many_crumbs = old_crumb_bytes() > space_used(&heap.old) / CRUMB_SHARE;
+    return old_useless_hole_bytes() + (has_many_crumbs ? old_crumb_bytes() : 0);
+}
 
-    // Their holes cannot be used meanwhile, so some of those that are useful must be left.
-    size_t withheld = 0,
-           most_withheld = heap.is_shrunk || old_useless_hole_bytes() ? SIZE_MAX : dead_bytes_in_all() / 2;
+void defragment_begin(void) {
+    size_t batch_bytes = options.stress_gc ? 0 : pauses_bytes_copied_in(pauses_extra_nanos() / BATCHES_IN_PAUSE);
+    size_t withheld = 0, most_withheld = dead_bytes_to_withhold();
     for (size_t fullness = 0; fullness < (options.stress_gc ? FULLNESS_STEPS : WORST_FULLNESS); fullness++) {
-        for (size_t region = regions_first(); region < regions_end() && withheld <= most_withheld; region++) {
+        for (size_t region = regions_first(); region < regions_end() && withheld < most_withheld; region++) {
             size_t live = heap.region_live[region];
             if (!live || live / (REGION_BYTES / FULLNESS_STEPS) != fullness || starts_large_object(region)) continue;
             if (deal(region, batch_bytes)) withheld += REGION_BYTES - live;

@@ -191,6 +191,11 @@ void marker_add_roots(void) {
     marker.end_group = card_index(heap.old.top) / CARD_GROUP + 1;
 }
 
+void marker_add_card_roots(CardRoots roots) {
+    for (const CardRoot *root = roots.items; root < roots.items + roots.count; root++)
+        scan_run(root->first, root->count, push_unmarked, NULL);
+}
+
 static void clear_if_unreached(Ref *place, void *context UNUSED) {
     if (!is_reached(*place)) *place = 0;
 }
@@ -200,10 +205,10 @@ void marker_finish(void) {
     references_process(&discovery);
     roots_visit_weak(clear_if_unreached, NULL);
     roots_unload_loaders(is_reached);
-    heap.is_marking = false;
+    heap.is_marking = heap.is_sifting = false;
 }
 
 void marker_abandon(void) {
     memory_release(modified_cards(), modified_cards() + heap.card_set_length);
-    heap.is_marking = false;
+    heap.is_marking = heap.is_sifting = false;
 }

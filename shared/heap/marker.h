@@ -4,9 +4,13 @@
 // anywhere; but each store dirties a card, and young collections pass such cards on as modified. The marked objects in
 // them are scanned again. Marking is complete when, in one pause, the roots, the young generation and the modified
 // cards have been scanned and no work is left.
+//
+// A program can dirty cards faster than one thread scans them again, and then that pause never comes. So once the first
+// trace is done, young collections sift the cards that they scan anyway: they pass on only those in which a marked
+// object refers to an unmarked one, and hand over what they have promoted from the others.
 #pragma once
 
-#include "heap/spaces.h"
+#include "heap/card_roots.h"
 
 typedef enum MarkScope { MARK_ALL, MARK_OLD } MarkScope;
 
@@ -20,6 +24,9 @@ void marker_begin(MarkScope scope, bool clear_soft);
 
 // Takes on the roots; with MARK_OLD, where eden must be empty, also the survivors and all modified cards.
 void marker_add_roots(void);
+
+// For a young collection that sifts, once it has updated these places.
+void marker_add_card_roots(CardRoots roots);
 
 // Does some tens of microseconds' work, in a pause or in the running state. Returns false if there was none.
 bool marker_step(void);

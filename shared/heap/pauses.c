@@ -2,7 +2,7 @@
 
 #include "base/futex.h"
 
-enum { LONGEST_GOAL_MILLIS = 1000000 };
+enum { LONGEST_GOAL_MILLIS = 1000000, ASKED_GOAL_SHARE = 10, UNASKED_GOAL_SHARE = 5 };
 
 // Less than this says more about the fixed costs.
 enum { TELLING_CARDS = 10000, TELLING_BYTES = 1 << 20 };
@@ -11,6 +11,10 @@ static double card_nanos = 100, byte_nanos = 1;
 
 int64_t pauses_goal_nanos(void) {
     return (int64_t)MIN(tunable(options.pause_millis, DEFAULT_PAUSE_MILLIS), LONGEST_GOAL_MILLIS) * NANOS_PER_MILLI;
+}
+
+int64_t pauses_young_nanos(void) {
+    return pauses_goal_nanos() / (options_want_low_pauses() ? ASKED_GOAL_SHARE : UNASKED_GOAL_SHARE);
 }
 
 static void learn(double *cost, int64_t nanos, size_t count) { *cost += ((double)nanos / (double)count - *cost) / 4; }

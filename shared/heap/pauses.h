@@ -3,12 +3,15 @@
 
 #include "heap/spaces.h"
 
-// -XX:MaxGCPauseMillis. Pauses vary, so a young collection aims at a part of it only.
+// -XX:MaxGCPauseMillis.
 int64_t pauses_goal_nanos(void);
-static inline int64_t pauses_young_nanos(void) { return pauses_goal_nanos() / 5; }
+
+// What a young collection aims at. That is a small part of the goal, for a pause takes twice as long whenever a helper
+// finds no processor; and a larger one in a job that has not asked to pay for short pauses.
+int64_t pauses_young_nanos(void);
 
 // What marking or defragmentation may add to one.
-static inline int64_t pauses_extra_nanos(void) { return pauses_goal_nanos() / 10; }
+static inline int64_t pauses_extra_nanos(void) { return pauses_young_nanos() / 2; }
 
 void pauses_learn(const YoungOutcome *outcome);
 

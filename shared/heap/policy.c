@@ -86,9 +86,10 @@ static void run_young(const char *cause) {
     size_t eden_bytes = space_used(&heap.eden);
     YoungOutcome outcome = collect_young(plan.promotes_all ? 0 : heap.tenure_age);
     pauses_learn(&outcome);
+    report_copying(pause.id, &outcome);
     young_sizing_update(pause.id, &outcome, is_telling ? eden_bytes : 0, monotonic_nanos() - pause.start);
     pause.start = start;
-    if (heap.is_low_pause) cycle_after_young(&plan, pause.id, start);
+    if (heap.is_low_pause) cycle_after_young(&plan, start);
     eden_resize();
     prefault_plan(outcome.copied_bytes);
     heap.usage.young_collections++;

@@ -111,3 +111,8 @@ void report_ages(uint32_t id, size_t desired_bytes, uint32_t most_age, const siz
                       total);
     }
 }
+
+void report_copying(uint32_t id, const YoungOutcome *outcome) {
+    log_print("gc,phases", LOG_DEBUG, "GC(%u) Scan %zu cards %.3fms, copy %zuK %.3fms", id, outcome->cards,
+              millis_of(outcome->card_nanos), outcome->copied_bytes / KIB, millis_of(outcome->copy_nanos));
+}

@@ -31,3 +31,6 @@ void report_phase_end(const Event *phase);
 
 // `bytes_by_age` has an entry for each age.
 void report_ages(uint32_t id, size_t desired_bytes, uint32_t most_age, const size_t *bytes_by_age);
+
+// Where the time of a young collection went.
+void report_copying(uint32_t id, const YoungOutcome *outcome);

@@ -43,6 +43,7 @@ typedef struct Heap {
     uint32_t worker_count;
     bool is_low_pause;
     bool is_marking;                // The old generation, while the program runs.
+    bool is_sifting;                // Marking is near its end; see heap/marker.h.
     bool is_shrunk;                 // The job has gone quiet, and its spare memory has been given back.
     size_t eden_wanted;             // Its size, where the limit leaves room for that.
     size_t old_threshold;           // How far the old generation grows before it is collected.

@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "heap/card_roots.h"
 #include "heap/defragment.h"
+#include "heap/marker.h"
 #include "heap/roots.h"
 #include "heap/workers.h"
 
@@ -261,6 +262,7 @@ YoungOutcome collect_young(uint32_t promotion_age) {
     outcome.copy_nanos = monotonic_nanos() - start - outcome.card_nanos;
     workers_are_hungry = false;
     references_process(&discovery);
+    if (heap.is_sifting) marker_add_card_roots(card_roots);
     roots_visit_weak(visit_weak_root, NULL);
 
     for (uint32_t worker = 0; worker < heap.worker_count; worker++) retire(&copiers[worker], &outcome);

@@ -1,4 +1,6 @@
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
@@ -88,9 +90,46 @@ public class Pauses {
         }
     }
 
+    /** Sessions that grow by events and a few large uploads, until they are the least recently used. */
+    static class Sessions implements Shape {
+        record Event(long time, String text) {}
+
+        static final class Session {
+            final List<Object> history = new ArrayList<>();
+            long bytes;
+        }
+
+        static final int SESSION_BYTES = 200, EVENT_BYTES = 72, ACTIVE = 200_000;
+        final LinkedHashMap<Long, Session> sessions = new LinkedHashMap<>(16, 0.75f, true);
+        final long limit;
+        long bytes, time;
+
+        Sessions(long limit) {
+            this.limit = limit;
+            for (SplittableRandom random = new SplittableRandom(1); bytes < limit - (1 << 20);) operate(random);
+        }
+
+        public synchronized void operate(SplittableRandom random) {
+            Session session = sessions.computeIfAbsent(++time / 20 + random.nextInt(ACTIVE), id -> new Session());
+            StringBuilder request = new StringBuilder();
+            for (int words = random.nextInt(2, 30); words > 0; words--) request.append(random.nextInt()).append(' ');
+            int upload = random.nextInt(10_000) == 0 ? random.nextInt(10_000, 2_000_000) : 0;
+            long added = (session.bytes == 0 ? SESSION_BYTES : 0) + (upload > 0 ? upload : EVENT_BYTES + request.length());
+            session.history.add(upload > 0 ? new byte[upload] : new Event(time, request.toString()));
+            session.bytes += added;
+            bytes += added;
+            for (Iterator<Session> eldest = sessions.values().iterator(); bytes > limit; eldest.remove())
+                bytes -= eldest.next().bytes;
+        }
+    }
+
     public static void main(String[] arguments) throws InterruptedException {
         long bytes = Long.parseLong(arguments[1]) << 20;
-        Shape shape = arguments[0].equals("cache") ? new Cache(bytes) : new Forest(bytes);
+        Shape shape = switch (arguments[0]) {
+            case "cache" -> new Cache(bytes);
+            case "forest" -> new Forest(bytes);
+            default -> new Sessions(bytes);
+        };
         LongAdder operations = new LongAdder();
         for (int i = 0; i < Integer.parseInt(arguments[2]); i++) {
             SplittableRandom random = new SplittableRandom(i);

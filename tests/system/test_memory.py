@@ -168,6 +168,13 @@ def test_detailed_log(memory, flag):
     assert tags == ["gc,start", "gc,heap", "gc,heap", "gc,metaspace", "gc", "gc,cpu"]
 
 
+def test_a_cycle_shares_its_number_with_no_pause(memory):
+    """GCViewer gives up on a detailed log in which it does."""
+    log = memory("-XX:+UseG1GC -XX:+ExplicitGCInvokesConcurrent -Xlog:gc*", "gc gc")
+    cycles, paused = (set(numbers(rf"GC\((\d+)\) {kind}", log)) for kind in ("Concurrent", "Pause"))
+    assert len(cycles) == 2 and not cycles & paused
+
+
 @pytest.mark.parametrize("flags", [
     "-Xlog:gc:gc.log", "-Xlog:gc*:file=gc.log::filecount=0", "-Xloggc:gc.log -verbose:gc",
 ])
