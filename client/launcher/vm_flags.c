@@ -80,6 +80,7 @@ static const Flag flags[] = {
     {"UseConcMarkSweepGC", FLAG_SWITCH, OPTION(use_cms)},
     {"ExplicitGCInvokesConcurrent", FLAG_SWITCH, OPTION(concurrent_system_gc)},
     {"AlwaysPreTouch", FLAG_SWITCH, OPTION(pretouch)},
+    {"UseTransparentHugePages", FLAG_INVERSE_SWITCH, OPTION(small_pages)},
     {"PrintGC", FLAG_SWITCH, OPTION(print_gc)},
     {"PrintGCDetails", FLAG_SWITCH, OPTION(print_gc_details)},
     {"PrintGCTimeStamps", FLAG_INVERSE_SWITCH, OPTION(omit_time_stamps)},

@@ -50,6 +50,7 @@ bool text_ends_with(const char *text, const char *suffix) {
 int64_t monotonic_nanos(void) { return read_clock(CLOCK_MONOTONIC); }
 
 int64_t wall_clock_nanos(void) { return read_clock(CLOCK_REALTIME); }
+int64_t thread_cpu_nanos(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 int64_t process_cpu_nanos(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
 bool size_parse(const char *text, size_t *size) {

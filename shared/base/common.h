@@ -65,6 +65,7 @@ char *text_format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((retu
 int64_t monotonic_nanos(void);
 int64_t wall_clock_nanos(void);
 int64_t process_cpu_nanos(void);
+int64_t thread_cpu_nanos(void);
 
 // Reads a number with an optional k, m, g or t. Returns false if it is malformed or too large.
 MUST_CHECK bool size_parse(const char *text, size_t *size);

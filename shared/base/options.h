@@ -51,7 +51,7 @@ typedef struct Options {
     Tunable pause_millis, initiating_percent;
     uint32_t gc_threads;
     bool use_serial, use_parallel, use_g1, use_cms;
-    bool concurrent_system_gc, pretouch;
+    bool concurrent_system_gc, pretouch, small_pages;
     bool print_gc, print_gc_details, print_stopped_time, print_tlab, print_tenuring, print_date_stamps;
     bool omit_time_stamps, print_flags;
 

@@ -1,5 +1,6 @@
 // Where a program's objects go: its threads' buffers, eden, or straight to the old generation.
 #include "heap/old.h"
+#include "heap/paging.h"
 
 #define MIN_TLAB_BYTES KIB
 #define MAX_TLAB_BYTES (4 * MIB)
@@ -45,6 +46,7 @@ static uint8_t *eden_allocate(size_t size) {
     do {
         if (top + size > LOAD_ACQUIRE(&heap.eden.end)) return NULL;
     } while (!__atomic_compare_exchange_n(&heap.eden.top, &top, top + size, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    paging_prepare_eden(top + size - 1);
     return space_zero(&heap.eden, top, size);
 }
 

@@ -6,12 +6,9 @@
 #include "base/options.h"
 #include "heap/card_roots.h"
 #include "heap/old.h"
+#include "heap/paging.h"
 #include "heap/scan.h"
 #include <sys/mman.h>
-
-// Eden and the old generation start with this much in small pages, which keeps small jobs small. Beyond it they are in
-// huge pages, which cost a tenth as much for each byte.
-#define SMALL_PAGED_BYTES MIB
 
 #define MIRROR_SLACK (16 * MIB)  // How far heap_allocate_tenured may pass the limit.
 
@@ -62,6 +59,7 @@ static uintptr_t lay_out(Sizes sizes) {
     heap.spare = carve_space(&cursor, 0, heap.survivor_room);
     heap.eden = carve_space(&cursor, SMALL_PAGED_BYTES, heap.eden_room);
     heap.eden_base = heap.eden.start;
+    heap.eden_unprepared = heap.eden_base + SMALL_PAGED_BYTES;
     heap.eden.end = heap.eden.start + MIN(sizes.eden_first, SMALL_PAGED_BYTES);
     heap.old = carve_space(&cursor, SMALL_PAGED_BYTES,
                            heap.old_room + 2 * (heap.eden_room + heap.survivor_room) +
@@ -83,29 +81,12 @@ bool heap_create(size_t pinned_bytes) {
 
 Bytes heap_pinned_space(void) { return (Bytes){pinned_start(), pinned_space.bytes}; }
 
-// A system without huge pages refuses, which does no harm.
-static void ask_for_huge_pages(uint8_t *start, const uint8_t *end) {
-    if (start < end) madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
-}
-
-// The part of a table with an entry for each card that only a large old generation reaches.
-static void ask_for_huge_table(void *table, size_t item_size) {
-    uintptr_t start = (uintptr_t)table + card_index(heap.old.start + LARGE_OLD_BYTES) * item_size;
-    uintptr_t end = (uintptr_t)table + card_index(heap.old.end) * item_size;
-    ask_for_huge_pages((uint8_t *)align_up(start, HUGE_PAGE_BYTES), (uint8_t *)align_up(end, PAGE_BYTES));
-}
-
 static void touch(uint8_t *start, size_t size) {
     for (volatile uint8_t *page = start; page < start + size; page += PAGE_BYTES) *page = 0;
 }
 
 void spaces_open(void) {
-    ask_for_huge_pages((uint8_t *)object_at(FIRST_MOVABLE), heap.eden_base - SMALL_PAGED_BYTES);
-    ask_for_huge_pages(heap.eden_base + SMALL_PAGED_BYTES, heap.old.start);
-    ask_for_huge_pages(heap.old.start + SMALL_PAGED_BYTES, heap.old.end);
-    ask_for_huge_table(card_at(0), sizeof(uint8_t));
-    ask_for_huge_table(heap.covering, sizeof(Ref));
-    ask_for_huge_table(heap.marks, sizeof(uint64_t));
+    paging_start();
     if (options.pretouch) {
         size_t initial = heap_usage().committed;
         touch(heap.eden.start, heap.eden_wanted);

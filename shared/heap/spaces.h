@@ -18,6 +18,7 @@ typedef struct Heap {
     Space survivors, spare;           // They swap at each young collection; `spare` is empty in between.
     Space old;                        // See heap/old.h.
     uint8_t *eden_base;               // Where eden starts, but in stress mode.
+    uint8_t *eden_unprepared;         // See heap/paging.h.
     size_t eden_room, survivor_room;  // The address space that they have.
     size_t old_room;                  // What the old generation has, less what a promotion may need.
     Ref old_first;                    // Movable objects below this are young.

@@ -59,6 +59,18 @@ def test_initial_size_puts_off_collecting_the_old_generation(memory):
     assert "Pause Full" not in memory(f"{flags} -Xms400m", "arrays:1500")
 
 
+def test_small_pages_are_fetched_only_a_little_ahead_of_the_program(memory):
+    def asks_for_huge_pages(flags):
+        flags = re.findall(r"^2000\w{8}-.*?^VmFlags:(.*?)$", memory(flags, "churn:8 mappings"), re.M | re.S)
+        return any(" hg" in line for line in flags)
+
+    small = "-XX:-UseTransparentHugePages -XX:ParallelGCThreads=2"
+    assert asks_for_huge_pages("") and not asks_for_huge_pages(small)
+    before, after = numbers(r"resident (\d+)", memory(small, "resident resident churn:20 resident"))[1:]
+    assert 18 <= after - before <= 40
+    assert memory(f"{small} -XX:+VerifyHeap -Xmx200m", "keep:30 churn:200 gc max") == "max 200\n"
+
+
 def test_pretouch_makes_the_initial_heap_resident(memory):
     assert numbers(r"resident (\d+)", memory("-Xms200m -XX:+AlwaysPreTouch", "resident"))[0] >= 200
 
