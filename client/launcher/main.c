@@ -30,10 +30,12 @@ static _Noreturn void exec_tool(char **arguments) {
 __attribute__((visibility("default"))) int __lsan_is_turned_off(void) { return 1; }
 #endif
 
-// By default malloc returns memory as soon as it can, and each large class file or compilation faults it in again.
+// By default malloc returns memory as soon as it can, and each large class file or compilation faults it in again; and
+// a thread's arena grows a page at a time, by a system call each.
 static void tune_malloc(void) {
     mallopt(M_MMAP_THRESHOLD, MIB);
     mallopt(M_TRIM_THRESHOLD, 4 * MIB);
+    mallopt(M_TOP_PAD, 4 * MIB);
 }
 
 // Everything between the command line and the first Java code.

@@ -22,6 +22,10 @@ static LayerFile mapped = {.fd = -1};  // The top layer.
 static size_t globals_size(void) { return (size_t)(layered_end - layered_start); }
 static bool is_read_only(int part) { return part == SECTION_CONSTANT || part == SECTION_CODE; }
 
+static bool is_padded(int part, size_t size) {
+    return (is_read_only(part) || part == SECTION_STATE) && size > LARGEST_UNPADDED_PART;
+}
+
 static uint64_t part_address(int index, const LayerHeader *below) {
     if (index == PART_HEAP) return (uintptr_t)heap_pinned_space().data;
     if (!is_read_only(index) || !below) return (uintptr_t)section_start(index);
@@ -79,8 +83,12 @@ LayerFile layer_file_open_jdk(const Wire__Jdk *jdk, Wire__LayerUse *use) {
 static bool map_part(const LayerFile *layer, int index) {
     const LayerPart *part = &layer->header.parts[index];
     int protection = PROT_READ | (index == SECTION_CODE ? PROT_EXEC : is_read_only(index) ? 0 : PROT_WRITE);
-    return !part->size || mmap((void *)part->address, part->size, protection, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
-                               layer->fd, (off_t)part->offset) != MAP_FAILED;
+    if (part->size && mmap((void *)part->address, part->size, protection, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
+                           layer->fd, (off_t)part->offset) == MAP_FAILED)
+        return false;
+    // What has left the page cache, as after a reboot, would otherwise come back in small pages and stay so.
+    if (is_padded(index, part->size)) madvise((void *)part->address, part->size, MADV_HUGEPAGE);
+    return true;
 }
 
 static bool map_sections(const LayerFile *jdk, const LayerFile *top) {
@@ -117,8 +125,7 @@ void layer_map_heap(void) {
 static LayerPart part_to_write(int index, uint64_t free_offset) {
     uint64_t address = part_address(index, mapped.header.id ? &mapped.header : NULL);
     size_t size = index == PART_HEAP ? heap_pinned_space().length : (uintptr_t)section_top(index) - address;
-    bool is_padded = (is_read_only(index) || index == SECTION_STATE) && size > LARGEST_UNPADDED_PART;
-    size_t alignment = is_padded ? HUGE_PAGE_BYTES : PAGE_BYTES;
+    size_t alignment = is_padded(index, size) ? HUGE_PAGE_BYTES : PAGE_BYTES;
     return (LayerPart){address, align_up(size, alignment), align_up(free_offset, alignment)};
 }
 
