@@ -37,7 +37,10 @@ pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(capstone REQUIRED IMPORTED_TARGET capstone)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
-find_library(PROTOBUF_C libprotobuf-c.a REQUIRED)  # Static, to spare every job the loading of a library.
+pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
+# Static, to spare every job the loading of a library.
+find_library(PROTOBUF_C libprotobuf-c.a REQUIRED)
+find_library(LIBDEFLATE libdeflate.a REQUIRED)
 include(cmake/generated.cmake)
 
 # Sets `variable` to the sources in the given folders and below.
@@ -57,7 +60,7 @@ target_link_libraries(carafe_wire PUBLIC ${PROTOBUF_C})
 carafe_sources(vm_sources shared/classfile shared/verifier shared/method_area shared/heap shared/runtime
                shared/interpreter shared/compiler shared/jni shared/jdk shared/layer shared/diagnostics)
 add_library(carafe_vm OBJECT ${vm_sources})
-target_link_libraries(carafe_vm PUBLIC carafe_wire)
+target_link_libraries(carafe_vm PUBLIC carafe_wire ${LIBDEFLATE})
 
 # Links the whole VM into `target`, which then passes for the libjvm.so that the JDK's libraries need. Every such
 # program gets the same objects in the same order, and so agrees on the layout of the LAYERED globals.
@@ -80,7 +83,7 @@ carafe_sources(builder_sources builder)
 if(builder_sources)
   add_executable(carafe-builder ${builder_sources})
   carafe_link_vm(carafe-builder)
-  target_link_libraries(carafe-builder PRIVATE PkgConfig::libzip)
+  target_link_libraries(carafe-builder PRIVATE PkgConfig::libzip PkgConfig::zlib)
 endif()
 
 carafe_sources(inspector_sources client/inspector)

@@ -1,7 +1,6 @@
 #include "builder/archive.h"
 
 #include "builder/failure.h"
-#include "jdk/inflated.h"
 #include "wire/message.h"
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -48,12 +47,4 @@ zip_t *archive_open_nested(zip_t *outer, const char *name) {
     zip_t *jar = source ? zip_open_from_source(source, ZIP_RDONLY, NULL) : NULL;
     if (!jar) zip_source_free(source);
     return jar;
-}
-
-void archive_keep_inflated(zip_t *jar, zip_int64_t index, Bytes inflated) {
-    SCRATCH_ARENA(scratch);
-    zip_stat_t entry;
-    if (zip_stat_index(jar, (zip_uint64_t)index, 0, &entry) != 0 || entry.comp_method != ZIP_CM_DEFLATE) return;
-    Bytes deflated = archive_read_entry(&scratch, jar, index, ZIP_FL_COMPRESSED);
-    if (deflated.data) inflated_add(deflated, inflated);
 }

@@ -14,6 +14,3 @@ Bytes class_file_read(Arena *arena, const char *path);
 
 // The jar that is the entry `name` of `outer`, or NULL. It stays open, and in memory.
 zip_t *archive_open_nested(zip_t *outer, const char *name);
-
-// Lets jobs skip inflating that entry, whose contents the layer holds as `inflated`.
-void archive_keep_inflated(zip_t *jar, zip_int64_t index, Bytes inflated);

@@ -1,6 +1,7 @@
 #include "builder/class_path.h"
 
 #include "builder/archive.h"
+#include "builder/streams.h"
 #include "layer/contents.h"
 #include "layer/manifest.h"
 #include "method_area/loader.h"
@@ -83,6 +84,7 @@ static Bytes open_jar(Entry *entry) {
     entry->jar = zip_open(entry->path, ZIP_RDONLY, NULL);
     Bytes manifest = entry->jar ? read_named_entry(entry->jar, MANIFEST_NAME, ZIP_FL_NOCASE) : (Bytes){0};
     if (!manifest.data) return manifest;
+    streams_add_jar(entry->jar);
     const char *multi_release = manifest_attribute(&scratch, manifest, "Multi-Release");
     entry->multi_release = multi_release && strcasecmp(multi_release, "true") == 0;
     entry->by_name = is_plain(entry->jar);

@@ -3,6 +3,7 @@
 #include "builder/classes.h"
 #include "builder/slots.h"
 #include "builder/sources.h"
+#include "builder/streams.h"
 #include "classfile/bytecode.h"
 #include "method_area/call_site.h"
 #include "proto/hints.pb-c.h"
@@ -146,12 +147,15 @@ Usage hints_apply(Thread *t, Arena *arena, const Wire__BuildRequest *request) {
     VECTOR_EACH (hints, &all) add_mispredictions(&reader, *hints);
     for (uint32_t i = all.count; i-- > 0;) slots_note(all.items[i]);
     slots_fill(t, arena, &reader.usage);
+    StreamSizesList streams = {0};
     VECTOR_EACH (hints, &all) {
         reader.numbered.count = 0;
         for (size_t i = 0; i < (*hints)->n_classes; i++) add_class(&reader, *hints, (*hints)->classes[i]);
         for (size_t i = 0; i < (*hints)->n_methods; i++) add_method(&reader, (*hints)->methods[i]);
         for (size_t i = 0; i < (*hints)->n_overridden; i++) add_overridden(&reader, (*hints)->overridden[i]);
+        for (size_t i = 0; i < (*hints)->n_streams; i++) VECTOR_PUSH(arena, &streams, (*hints)->streams[i]);
         wire__hints__free_unpacked(*hints, NULL);
     }
+    reader.usage.streams = streams_keep(arena, streams);
     return reader.usage;
 }

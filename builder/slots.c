@@ -2,6 +2,7 @@
 
 #include "builder/archive.h"
 #include "builder/sources.h"
+#include "builder/streams.h"
 #include "layer/contents.h"
 #include "layer/slots.h"
 #include "layer/source.h"
@@ -104,19 +105,21 @@ static Store open_store(const Symbol *source) {
 
 static Store store_of(const Symbol *source) {
     if (!table_get(&store_numbers, source)) {
-        VECTOR_PUSH(&arena, &stores, open_store(source));
+        Store store = open_store(source);
+        if (store.jar) streams_add_jar(store.jar);
+        VECTOR_PUSH(&arena, &stores, store);
         table_put(&store_numbers, &arena, source, widen(stores.count));
     }
     return stores.items[narrow(table_get(&store_numbers, source)) - 1];
 }
 
 // The file that has the hinted hash, whichever release's it is; `data` is NULL if there is none.
-static Bytes read_class(Arena *scratch, Store store, const Meaning *meaning, zip_int64_t *index) {
+static Bytes read_class(Arena *scratch, Store store, const Meaning *meaning) {
     for (int release = RELEASE + 1; store.prefix && release >= FIRST_VERSIONED_RELEASE; release--) {
         const char *folder = release > RELEASE ? "" : arena_format(scratch, "META-INF/versions/%d/", release);
         const char *file = arena_format(scratch, "%s%s%s.class", store.prefix, folder, meaning->name->text);
-        *index = store.jar ? zip_name_locate(store.jar, file, 0) : -1;
-        Bytes bytes = store.jar ? archive_read_entry(scratch, store.jar, *index, 0) : class_file_read(scratch, file);
+        Bytes bytes = store.jar ? archive_read_entry(scratch, store.jar, zip_name_locate(store.jar, file, 0), 0)
+                                : class_file_read(scratch, file);
         if (bytes.data && class_content_hash(bytes) == meaning->content_hash) return bytes;
     }
     return (Bytes){0};
@@ -126,9 +129,8 @@ static Bytes read_class(Arena *scratch, Store store, const Meaning *meaning, zip
 static Class *define(Thread *t, const Meaning *meaning) {
     SCRATCH_ARENA(scratch);
     Store store = meaning->source ? store_of(meaning->source) : (Store){0};
-    zip_int64_t index = -1;
     ClassDefinition definition = {.loader = meaning->slot, .name = meaning->name, .source = meaning->source};
-    definition.bytes = read_class(&scratch, store, meaning, &index);
+    definition.bytes = read_class(&scratch, store, meaning);
     Class *klass = definition.bytes.data ? class_define(t, &definition) : NULL;
     if (!klass) {
         sources_refuse(symbol_of(class_refusal_key(&scratch, meaning->name, meaning->content_hash)),
@@ -137,7 +139,6 @@ static Class *define(Thread *t, const Meaning *meaning) {
         return NULL;
     }
     class_table_remove(meaning->slot, meaning->name);
-    if (store.jar) archive_keep_inflated(store.jar, index, klass->file->bytes);
     return klass;
 }
 

@@ -8,8 +8,8 @@ build_packages=(
     cmake gcc libc6-dev ninja-build pkgconf openjdk-17-jdk-headless
     libcapstone-dev libjansson-dev libprotobuf-c-dev libsqlite3-dev libuv1-dev libxxhash-dev libzip-dev
     protobuf-c-compiler
-    zlib1g-dev
-    libdeflate0 libgmp10 libnettle8  # Optional: a job that has much use for one loads it.
+    libdeflate-dev zlib1g-dev
+    libgmp10 libnettle8  # Optional: a job that has much use for one loads it.
 )
 
 # Installs what the build needs and the named packages, but only those that are missing: upgrading the JDK under

@@ -67,7 +67,12 @@ void *jni_boot_library_symbol(const char *name) {
     return NULL;
 }
 
+// The handle of the JDK's libzip, which is opened only when one of its natives is wanted. It has no JNI_OnLoad, and a
+// warm job mostly reads its jars without it (jdk/inflater_natives.c).
+static char unopened_zip;
+
 JVM_EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure) {
+    if (is_in_jdk(path) && strcmp(basename(path), "libzip.so") == 0) return &unopened_zip;
     void *handle = open_library(path);
     if (handle || !throw_on_failure) return handle;
     AUTO_FREE char *message = text_format("%s: %s", path, dlerror());
@@ -82,7 +87,10 @@ static bool is_jdk_library(const void *handle) {
 }
 
 JVM_EXPORT void JVM_UnloadLibrary(void *handle) {
-    if (!is_jdk_library(handle)) dlclose(handle);
+    if (handle != &unopened_zip && !is_jdk_library(handle)) dlclose(handle);
 }
 
-JVM_EXPORT void *JVM_FindLibraryEntry(void *handle, const char *name) { return dlsym(handle, name); }
+JVM_EXPORT void *JVM_FindLibraryEntry(void *handle, const char *name) {
+    if (handle != &unopened_zip) return dlsym(handle, name);
+    return text_starts_with(name, "Java_java_util_zip_") ? dlsym(jni_load_jdk_library("libzip.so"), name) : NULL;
+}

@@ -182,6 +182,8 @@ Bytes hints_encode(Arena *arena, const Usage *usage) {
     VECTOR_EACH (loader, &usage->loaders) hints.loaders[hints.n_loaders++] = describe_loader(&encoder, loader);
     hints.overridden = ARENA_ARRAY(arena, Wire__MethodName *, usage->overridden.count);
     VECTOR_EACH (method, &usage->overridden) hints.overridden[hints.n_overridden++] = name_method(&encoder, *method);
+    hints.n_streams = usage->streams.count;
+    hints.streams = usage->streams.items;
     hints.n_sources = encoder.sources.count;
     hints.sources = encoder.sources.items;
     hints.n_classes = encoder.classes.count;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "jdk/inflated.h"
 #include "method_area/profile.h"
 #include "wire/cache.h"
 #include <protobuf-c/protobuf-c.h>
@@ -24,6 +25,7 @@ typedef struct Usage {
     Key lender;
     VECTOR(LoaderUsage) loaders;
     MethodList overridden;
+    StreamSizesList streams;
 } Usage;
 
 // Whether this Class.source is the JDK's image, a jar or a directory.

@@ -183,6 +183,7 @@ void report_describe_job(Arena *arena, Wire__Report *report) {
     report->misses = survey.misses.items;
     if (!is_worth_a_build(&survey)) return;
     if (layer_contents.is_whole) add_claimed_classes(arena, &survey.usage);
+    survey.usage.streams = inflated_misses(arena);
     Bytes hints = hints_encode(arena, &survey.usage);
     report->hints = (ProtobufCBinaryData){hints.length, (uint8_t *)hints.data};
 }

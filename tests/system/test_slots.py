@@ -177,12 +177,6 @@ def test_a_class_from_no_file_is_never_cached_and_stops_costing_cached_code(plug
     assert not any(b"Generated" in hints.read_bytes() for hints in plugins.carafe.cache.rglob("*.hints"))
 
 
-def test_an_inflater_behaves_the_same_on_a_cached_entry(plugins):
-    jar = plugins.jar("all.jar")
-    plugins.warm("each", jar)
-    assert "DataFormatException" in plugins.check("inflate", jar)["output"]
-
-
 def test_racing_loaders_agree_under_stress(plugins):
     jar = plugins.jar("all.jar")
     plugins.warm("race", jar)

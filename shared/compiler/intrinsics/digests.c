@@ -3,32 +3,22 @@
 #include "compiler/intrinsics/kernels.h"
 #include "compiler/intrinsics/spans.h"
 #include "runtime/known.h"
+#include <libdeflate.h>
 #include <string.h>
 
-typedef uint32_t Checksum(uint32_t sum, const void *bytes, size_t length);
-
-enum { CRC32, ADLER32 };
-static HelperLibrary deflate = {.file = "libdeflate.so.0", .names = {"libdeflate_crc32", "libdeflate_adler32"}};
-
 // A sum that happens to be KERNEL_DECLINES is only worked out twice.
-static int32_t update_checksum(size_t function, int32_t sum, Ref bytes, int32_t start, int32_t length) {
-    enum { BYTES_PER_NANO = 6 };
-    if (!has_span(bytes, start, length) || !helper_library_is_ready(&deflate, (uint64_t)length / BYTES_PER_NANO))
-        return KERNEL_DECLINES;
-    Checksum *update = (Checksum *)deflate.functions[function];
+int32_t kernel_crc32(int32_t crc, Ref bytes, int32_t start, int32_t length) {
+    if (!has_span(bytes, start, length)) return KERNEL_DECLINES;
     const uint8_t *data = ARRAY_DATA(uint8_t, bytes) + start;
     uint8_t digest[CRC_DIGEST_BYTES];
-    size_t folded = function == CRC32 ? machine_fold_crc32(~(uint32_t)sum, data, (size_t)length, digest) : 0;
-    if (folded) sum = (int32_t)update(UINT32_MAX, digest, sizeof(digest));
-    return (int32_t)update((uint32_t)sum, data + folded, (size_t)length - folded);
-}
-
-int32_t kernel_crc32(int32_t crc, Ref bytes, int32_t start, int32_t length) {
-    return update_checksum(CRC32, crc, bytes, start, length);
+    size_t folded = machine_fold_crc32(~(uint32_t)crc, data, (size_t)length, digest);
+    if (folded) crc = (int32_t)libdeflate_crc32(UINT32_MAX, digest, sizeof(digest));
+    return (int32_t)libdeflate_crc32((uint32_t)crc, data + folded, (size_t)length - folded);
 }
 
 int32_t kernel_adler32(int32_t sum, Ref bytes, int32_t start, int32_t length) {
-    return update_checksum(ADLER32, sum, bytes, start, length);
+    if (!has_span(bytes, start, length)) return KERNEL_DECLINES;
+    return (int32_t)libdeflate_adler32((uint32_t)sum, ARRAY_DATA(uint8_t, bytes) + start, (size_t)length);
 }
 
 // Each of Nettle's contexts starts with the state, as the JDK has it too. Zeroes after that say that no input is

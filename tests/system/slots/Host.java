@@ -109,37 +109,6 @@ public class Host {
         }
     }
 
-    /** Inflates a cached class's entry in pieces, changing the way of doing so after the first. */
-    static void inflate(String place) throws Exception {
-        byte[] jar = Files.readAllBytes(Path.of(place));
-        ByteBuffer header = ByteBuffer.wrap(jar).order(ByteOrder.LITTLE_ENDIAN);
-        int start = 30 + header.getShort(26) + header.getShort(28), length = header.getInt(18);
-        Inflater inflater = new Inflater(true);
-        for (String way : List.of("same", "trickle", "direct", "same")) {
-            inflater.reset();
-            inflater.setInput(jar, start, length);
-            byte[] out = new byte[header.getInt(22) + 1];
-            int done = inflater.inflate(out, 0, 100), next = start + length - inflater.getRemaining();
-            if (way.equals("direct"))
-                inflater.setInput(ByteBuffer.allocateDirect(length).put(jar, next, start + length - next).flip());
-            if (way.equals("trickle")) inflater.setInput(jar, next, 0);
-            while (!inflater.finished()) {
-                if (inflater.needsInput() && way.equals("trickle")) inflater.setInput(jar, next++, 1);
-                done += inflater.inflate(out, done, Math.min(50, out.length - done));
-            }
-            inflater.setInput(jar, start, length);
-            System.out.println(Arrays.hashCode(out) + " " + inflater.inflate(out) + " " + inflater.getRemaining()
-                + " " + inflater.getBytesRead() + " " + inflater.getBytesWritten());
-        }
-        try {
-            Inflater wrapped = new Inflater();
-            wrapped.setInput(jar, start, length);
-            wrapped.inflate(new byte[1000]);
-        } catch (DataFormatException e) {
-            System.out.println(e);
-        }
-    }
-
     public static void main(String[] arguments) throws Exception {
         switch (arguments[0]) {
             case "each" -> {
@@ -174,7 +143,6 @@ public class Host {
                 loader.files.put("Generated.class", HexFormat.of().parseHex(arguments[2]));
                 run(loader, "Generated");
             }
-            case "inflate" -> inflate(arguments[1]);
             case "race" -> race(arguments[1]);
             case "flood" -> {
                 for (int i = 0; i < 1000; i++) run(parallel(arguments[1]), "Second");
