@@ -1,3 +1,5 @@
+#include "base/address_space.h"
+#include "base/machine.h"
 #include "client/tool/output.h"
 #include "client/tool/query.h"
 #include "client/tool/rows.h"
@@ -67,6 +69,15 @@ static json_t *causes_of(const Wire__Report *report, const json_t *misses) {
     return causes;
 }
 
+// The kernel does not say what a process's faults took, so this times a few of its own.
+static double nanos_per_page_fault(void) {
+    enum { PAGES = 128 };
+    volatile uint8_t *memory = machine_reserve((size_t)PAGES * PAGE_BYTES);
+    int64_t start = thread_cpu_nanos();
+    for (size_t page = 0; page < PAGES; page++) memory[page * PAGE_BYTES] = 1;
+    return (double)(thread_cpu_nanos() - start) / PAGES;
+}
+
 static void add_time(json_t *run, const Wire__Report *report) {
     uint64_t total = 0;
     for (size_t i = 0; i < report->n_phases; i++) total += report->phases[i]->nanoseconds;
@@ -83,6 +94,8 @@ static void add_time(json_t *run, const Wire__Report *report) {
                                           (json_int_t)report->user_nanoseconds, "kernel_nanoseconds",
                                           (json_int_t)report->kernel_nanoseconds, "compiler_nanoseconds",
                                           (json_int_t)report->compiler_nanoseconds));
+    json_object_set_new(run, "page_fault_nanoseconds",
+                        json_integer((json_int_t)((double)report->page_faults * nanos_per_page_fault())));
 }
 
 static json_t *describe_run(const Wire__Report *report, json_int_t ended) {
@@ -153,6 +166,7 @@ static void print_run(const json_t *run, bool with_all) {
     static const Column process[] = {
         {"Page faults", "page_faults", FORMAT_COUNT},
         {"  that read a disk", "disk_faults", FORMAT_COUNT},
+        {"  time, estimated", "page_fault_nanoseconds", FORMAT_NANOSECONDS},
         {"CPU in the kernel", "kernel_nanoseconds", FORMAT_NANOSECONDS},
         {"CPU outside it", "user_nanoseconds", FORMAT_NANOSECONDS},
         {"Compiler's thread", "compiler_nanoseconds", FORMAT_NANOSECONDS},

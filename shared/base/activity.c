@@ -20,6 +20,7 @@ const char *activity_name(Activity activity) {
         [ACTIVITY_INITIALIZING] = "initializers",
         [ACTIVITY_INTERPRETING] = "interpreted code",
         [ACTIVITY_COLLECTING] = "collection",
+        [ACTIVITY_PAGING] = "huge page faults",
         [ACTIVITY_WAITING] = "waiting",
     };
     return names[activity];

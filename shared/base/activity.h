@@ -12,6 +12,7 @@ typedef enum __attribute__((packed)) Activity {
     ACTIVITY_INITIALIZING,
     ACTIVITY_INTERPRETING,  // Has a scope of its own, below.
     ACTIVITY_COLLECTING,
+    ACTIVITY_PAGING,
     ACTIVITY_WAITING,
     ACTIVITY_COUNT
 } Activity;

@@ -1,5 +1,6 @@
 #include "heap/paging.h"
 
+#include "base/activity.h"
 #include "base/futex.h"
 #include "base/lock.h"
 #include "base/options.h"
@@ -8,7 +9,7 @@
 #include <sys/mman.h>
 
 // Only so much is ever in small pages: a long job gains more from huge ones than they cost, however slow they are.
-#define WATCHED_EDEN_BYTES (64 * MIB)
+#define WATCHED_EDEN_BYTES (128 * MIB)
 #define WATCHED_OLD_BYTES (32 * MIB)
 
 // A thread of its own fetches eden's small pages, in batches, and keeps ahead of the program by up to two steps.
@@ -74,6 +75,7 @@ static void turn_to_small_pages(uint8_t *next) {
 
 // Not by the wall clock, which would count the turns of other processes too.
 static bool is_slow_to_get(uint8_t *huge_page) {
+    ACTIVITY_SCOPE(ACTIVITY_PAGING);
     int64_t before = thread_cpu_nanos();
     heap_prepare_memory((Bytes){huge_page, PAGE_BYTES});
     return thread_cpu_nanos() - before > SLOW_HUGE_PAGE_NANOS;

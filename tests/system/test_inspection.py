@@ -149,6 +149,7 @@ def test_why_accounts_for_the_time(cached, classes):
         cached.run(*flags, "-cp", classes, "Patient")
         why = cached.json("why", "Patient")
         assert why["page_faults"] > 50 and why["nanoseconds"] == sum(phase["nanoseconds"] for phase in why["phases"])
+        assert why["page_fault_nanoseconds"] > why["page_faults"]
         return {phase["name"]: phase["nanoseconds"] for phase in why["phases"]}
 
     warm, interpreted = times(), times("-Xint")
