@@ -4,8 +4,8 @@
 
 #include "base/vector.h"
 
-// ZipFile hands an Inflater all of a small entry at once, and a large one in pieces of this size.
-enum { INFLATED_PIECE_BYTES = 8192 };
+// ZipInputStream hands an Inflater its input in pieces of this size, and ZipFile whole or in multiples of it.
+enum { INFLATED_PIECE_BYTES = 512 };
 
 // All in the constant section.
 typedef struct Inflated {

@@ -74,8 +74,16 @@ static void note_miss(Survey *survey, const Class *klass, const char *reason) {
     VECTOR_PUSH(survey->arena, &survey->misses, miss);
 }
 
+// Listing the jars would slow every run of a program that generates classes, so later runs do it only for loaders
+// that have proved to read theirs.
+static bool is_worth_a_search(const Class *klass) {
+    if (klass->source || klass->hidden || !klass->loader->identity.key) return false;
+    return klass->loader->slot || layer_status.application != WIRE__LAYER_USE__USED || layer_contents.is_first;
+}
+
 static void note_class(Survey *survey, Class *klass) {
     if (class_is_array(klass) || !klass->file) return;
+    if (is_worth_a_search(klass)) klass->source = source_among_opened_jars(klass->name);
     bool is_cacheable = class_is_cacheable(klass);
     if (is_cacheable) {
         VECTOR_PUSH(survey->arena, &survey->usage.classes, klass);

@@ -19,8 +19,18 @@
 #include <xxhash.h>
 
 static Lock lock = LOCK_INITIALIZER;
-static uint64_t keys[MOST_SLOTS];  // Of the identities given out in this job.
-static uint32_t key_count;
+
+// Of the identities given out in this job. Loaders without a source mostly generate their classes, and must not use up
+// the room of the others.
+typedef struct Keys {
+    uint32_t count;
+    uint64_t items[MOST_SLOTS];
+} Keys;
+
+static Keys *keys_for(const ClassDefinition *definition) {
+    static Keys with_source, without_source;
+    return definition->source ? &with_source : &without_source;
+}
 
 static uint64_t hash_symbol(const Symbol *symbol, uint64_t seed) { return XXH64(symbol->text, symbol->length, seed); }
 
@@ -42,9 +52,9 @@ static Loader *choose_slot(LoaderIdentity identity, const Symbol *name, Bytes by
     return similar;
 }
 
-static uint32_t count_twins(uint64_t key) {
+static uint32_t count_twins(const Keys *keys, uint64_t key) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < key_count; i++) count += keys[i] == key;
+    for (uint32_t i = 0; i < keys->count; i++) count += keys->items[i] == key;
     return count;
 }
 
@@ -60,17 +70,19 @@ static uint64_t new_id(LoaderIdentity identity) {
 
 // Classes that skip verification would not load what the layer's code takes for granted.
 static bool may_have_slot(const ClassDefinition *definition) {
-    return layer_status.may_have_application && options.verify != VERIFY_NONE && key_count < MOST_SLOTS &&
-           !definition->loader->modules.buckets && source_is_url_of_file(definition->source);
+    return layer_status.may_have_application && options.verify != VERIFY_NONE &&
+           keys_for(definition)->count < MOST_SLOTS && !definition->loader->modules.buckets &&
+           (!definition->source || source_is_url_of_file(definition->source));
 }
 
 static void identify(const ClassDefinition *definition, const Symbol *name) {
     Loader *loader = definition->loader;
     LoaderIdentity identity = {.type = hash_symbol(object_class(*loader->object)->name, 0)};
-    identity.key = hash_symbol(definition->source, hash_symbol(name, identity.type)) | 1;
-    identity.ordinal = count_twins(identity.key);
+    identity.key = hash_symbol(definition->source ?: SYMBOL(""), hash_symbol(name, identity.type)) | 1;
+    Keys *keys = keys_for(definition);
+    identity.ordinal = count_twins(keys, identity.key);
     if (identity.ordinal == MOST_TWINS) return;
-    keys[key_count++] = identity.key;
+    keys->items[keys->count++] = identity.key;
     Loader *slot = choose_slot(identity, name, definition->bytes);
     identity.id = slot ? slot->identity.id : new_id(identity);
     (slot ? slot : loader)->identity = identity;

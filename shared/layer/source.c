@@ -3,6 +3,7 @@
 #include "base/table.h"
 #include "base/vector.h"
 #include "classfile/jimage.h"
+#include "jdk/opened_jars.h"
 #include "wire/message.h"
 #include <ctype.h>
 #include <fcntl.h>
@@ -22,6 +23,8 @@ enum { ENTRY_BYTES = 46, ENTRY_METHOD = 10, ENTRY_SIZE = 20, ENTRY_NAME_LENGTH =
 enum { ENTRY_COMMENT_LENGTH = 32, ENTRY_OFFSET = 42, STORED = 0 };
 enum { HEADER_BYTES = 30, HEADER_NAME_LENGTH = 26, HEADER_EXTRA_LENGTH = 28 };
 enum { LARGEST_DIRECTORY = 64 << 20 };
+
+typedef VECTOR(const Symbol *) UrlList;
 
 static const char versions[] = "META-INF/versions/";
 
@@ -173,6 +176,23 @@ bool source_holds_class(const Symbol *source, const Symbol *name) {
     const char *folder = listing->is_folder ? listing->place.path : listing->place.inner;
     AUTO_FREE char *file = text_format("%s%s%s.class", folder, *folder ? "/" : "", name->text);
     return listing->is_folder ? access(file, F_OK) == 0 : lists(listing, file);
+}
+
+// A path with characters that mean something in a URL is left out.
+static void add_url(UrlList *urls, const char *path) {
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved) && !strpbrk(resolved, "%!"))
+        VECTOR_PUSH(&arena, urls, symbol_of(arena_format(&arena, "file:%s", resolved)));
+}
+
+const Symbol *source_among_opened_jars(const Symbol *name) {
+    static UrlList urls;
+    TextList paths = urls.count ? (TextList){0} : opened_jars(&arena);
+    VECTOR_EACH (path, &paths) add_url(&urls, *path);
+    VECTOR_EACH (url, &urls) {
+        if (source_holds_class(*url, name)) return *url;
+    }
+    return NULL;
 }
 
 uint64_t class_content_hash(Bytes bytes) { return XXH3_64bits(bytes.data, bytes.length); }

@@ -21,6 +21,9 @@ MUST_CHECK bool url_decode(char *url);
 // compressed. It remembers what each jar lists, and is for one thread at a time.
 bool source_holds_class(const Symbol *source, const Symbol *name);
 
+// The URL of the first of the jars that the job has opened that holds the class `name`, or NULL. Likewise.
+const Symbol *source_among_opened_jars(const Symbol *name);
+
 // What hints say of a class's bytes.
 uint64_t class_content_hash(Bytes bytes);
 

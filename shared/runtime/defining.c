@@ -175,7 +175,7 @@ static Class *define_from_slot(Thread *t, const ClassDefinition *definition, Cla
     ClassParts parts = {.file = cached->file, .name = cached->name, .loader = cached->loader};
     if (!load_supertypes(t, &parts)) return NULL;
     if (!has_supertypes(cached, &parts)) return build_and_publish(t, definition, &parts);
-    if (cached->source != definition->source && class_state(cached) == CLASS_CACHED)
+    if (definition->source && cached->source != definition->source && class_state(cached) == CLASS_CACHED)
         cached->source = definition->source;
     return class_table_add_from_slot(t, cached, value_or_null(definition->protection_domain)) ? cached : NULL;
 }

@@ -177,6 +177,17 @@ def test_a_class_from_no_file_is_never_cached_and_stops_costing_cached_code(plug
     assert not any(b"Generated" in hints.read_bytes() for hints in plugins.carafe.cache.rglob("*.hints"))
 
 
+def test_a_loader_without_a_code_source_is_served_from_the_jar_that_it_reads(plugins):
+    generated = (plugins.classes / "original/Generated.class").read_bytes().hex()
+    arguments = ["anonymous", "override", plugins.jar("all.jar"), generated]
+    assert missed(plugins.check(*arguments))
+    assert not missed(plugins.check(*arguments))
+    assert not any(b"Generated" in hints.read_bytes() for hints in plugins.carafe.cache.rglob("*.hints"))
+    plugins.jar("all.jar", changed=["Base"])
+    assert "Base" in missed(plugins.check(*arguments))
+    assert not missed(plugins.check(*arguments))
+
+
 def test_racing_loaders_agree_under_stress(plugins):
     jar = plugins.jar("all.jar")
     plugins.warm("race", jar)

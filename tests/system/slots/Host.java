@@ -17,6 +17,7 @@ public class Host {
         final ProtectionDomain domain;
         final Set<String> missingOnce = new HashSet<>();
         boolean childFirst;
+        static boolean isAnonymous;
 
         Plugins(String label, String place, ClassLoader parent) throws IOException {
             super(parent);
@@ -54,7 +55,7 @@ public class Host {
         protected Class<?> findClass(String name) throws ClassNotFoundException {
             byte[] bytes = files.get(name + ".class");
             if (bytes == null) throw new ClassNotFoundException(name);
-            return defineClass(name, bytes, 0, bytes.length, domain);
+            return defineClass(name, bytes, 0, bytes.length, isAnonymous ? null : domain);
         }
 
         boolean has(String name) { return findLoadedClass(name) != null; }
@@ -110,6 +111,10 @@ public class Host {
     }
 
     public static void main(String[] arguments) throws Exception {
+        if (arguments[0].equals("anonymous")) {
+            Plugins.isAnonymous = true;
+            arguments = Arrays.copyOfRange(arguments, 1, arguments.length);
+        }
         switch (arguments[0]) {
             case "each" -> {
                 for (int i = 1; i < arguments.length; i++) {
