@@ -42,3 +42,7 @@ static inline int32_t switch_key(const Switch *s, size_t index) {
 static inline int32_t switch_offset(const Switch *s, size_t index) {
     return (int32_t)read_u32(s->is_table ? s->cases + 4 * index : s->cases + 8 * index + 4);
 }
+
+// Runs the following statement with the bci of each instruction in [start, end).
+#define BYTECODE_EACH(bci, code, start, end)                                                                           \
+    for (uint32_t(bci) = (start); (bci) < (end); (bci) += bytecode_length(code, bci))

@@ -7,8 +7,8 @@
 #include "compiler/pipeline.h"
 #include "compiler/sampler.h"
 
-// The bits of Method.compile_state.
-enum { DECLINED = 1 << 0, LOOPS_DECLINED = 1 << 1 };
+// The bits of Method.compile_state, beside those of compiler/guess.h.
+enum { DECLINED = 1 << 0, LOOPS_DECLINED = 1 << 1, PUT_OFF = 1 << 4, PUT_OFF_TWICE = 1 << 5 };
 
 // A method that has proved this many compilations wrong stays interpreted.
 enum { MOST_WRONG_GUESSES = 100 };
@@ -29,6 +29,14 @@ static bool decline(Method *method, int32_t entry_bci, const char *why) {
     return false;
 }
 
+// The method is interpreted meanwhile, and so asks again.
+static bool is_put_off(const Graph *graph) {
+    uint8_t *state = &graph->method->compile_state;
+    if (*state & PUT_OFF_TWICE || !sampler_gather_profiles(graph)) return false;
+    __atomic_fetch_or(state, *state & PUT_OFF ? PUT_OFF_TWICE : PUT_OFF, __ATOMIC_RELAXED);
+    return true;
+}
+
 // The back end touches no object, so no safepoint has to wait for it.
 static const Code *generate_safely(Thread *t, Graph *graph) {
     thread_enter_safe(t);
@@ -44,6 +52,7 @@ static bool compile(Thread *t, Method *method, CodeUse use, int32_t entry_bci) {
     SCRATCH_ARENA(arena);
     Graph *graph = graph_build_optimized(t, &arena, method, use, entry_bci == CODE_METHOD_ENTRY ? NO_OSR : entry_bci);
     if (!graph) return decline(method, entry_bci, "its bytecode");
+    if (is_put_off(graph)) return false;
     const Code *code = generate_safely(t, graph);
     if (!code) return decline(method, entry_bci, "too large");
     int64_t nanos = monotonic_nanos() - start;

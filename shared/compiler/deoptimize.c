@@ -5,6 +5,7 @@
 #include "compiler/graph.h"
 #include "compiler/install.h"
 #include "compiler/log.h"
+#include "compiler/rebuild.h"
 
 enum { MIN_TIRING_HEAT = 100 * HEAT_PER_CALL };
 
@@ -40,27 +41,54 @@ static bool is_tiring(const CompiledCursor *cursor) {
     return true;
 }
 
-static Value resume_interpreted(Thread *t, ExitFrame *exit, const CompiledCursor *cursor, const Safepoint *safepoint) {
-    Extent extent = measure_scopes(cursor->code, safepoint->scope);
-    CHECK(extent.frames > 0);
-    ResumeFrame frames[extent.frames];
-    Slot slots[extent.slots + 1], *next_slot = slots;
-    Scope scope = {.caller = safepoint->scope};
-    for (uint32_t i = extent.frames; i-- > 0; next_slot += scope.slot_count) {
+// Reads a chain of scopes into `frames`, its end first, and returns the slot after theirs.
+static Slot *read_scopes(const CompiledCursor *cursor, uint32_t first, ResumeFrame *frames, uint32_t count,
+                         Slot *slots) {
+    Scope scope = {.caller = first};
+    for (uint32_t i = count; i-- > 0; slots += scope.slot_count) {
         scope = scope_read(cursor->code, scope.caller);
-        cursor_read_slots(cursor, scope, next_slot);
-        frames[i] = (ResumeFrame){scope.method, scope.bci, scope.slot_count, next_slot};
+        cursor_read_slots(cursor, scope, slots);
+        frames[i] = (ResumeFrame){scope.method, scope.bci, scope.slot_count, slots};
     }
-    ResumeMode mode = t->exception ? RESUME_THROW : safepoint->mode;
-    Value result = mode == RESUME_AFTER_CALL ? cursor_read_wide(cursor, safepoint->result) : NO_VALUE;
-    bool invalidates = safepoint->invalidates && !t->exception;
-    log_deoptimization(cursor->code, &frames[extent.frames - 1],
+    return slots;
+}
+
+static void note_deoptimization(Thread *t, const CompiledCursor *cursor, Guess guess, const ResumeFrame *innermost) {
+    if (t->exception) guess = GUESS_NONE;
+    log_deoptimization(cursor->code, innermost,
                        t->exception               ? "exception"
                        : cursor_is_marked(cursor) ? "marked"
-                       : invalidates              ? "wrong guess"
+                       : guess != GUESS_NONE      ? "wrong guess"
                                                   : "check");
-    if (invalidates || is_tiring(cursor)) code_note_wrong_guess(cursor->code);
+    if (guess != GUESS_NONE || is_tiring(cursor)) code_note_wrong_guess(cursor->code, guess);
+}
+
+// Neither the result of the innermost frame's call nor the frames' classes are roots by now.
+static void rebuild_keeping(Thread *t, const ResumeFrame *frames, Extent extent, Extent objects, Slot *slots,
+                            Value *result) {
+    HANDLE_SCOPE(t);
+    const ResumeFrame *innermost = &frames[extent.frames - 1];
+    bool is_ref = result && invoke_result_type(innermost->method, innermost->method->info->code + innermost->bci) ==
+                                TYPE_REFERENCE;
+    Handle kept = handle_new(t, is_ref ? result->ref : 0);
+    handle_new(t, class_mirror(frames->method->holder));
+    rebuild_objects(t, frames + extent.frames, objects.frames, slots, extent.slots + objects.slots);
+    if (is_ref) result->ref = *kept;
+}
+
+static Value resume_interpreted(Thread *t, ExitFrame *exit, const CompiledCursor *cursor, const Safepoint *safepoint) {
+    Extent extent = measure_scopes(cursor->code, safepoint->scope);
+    Extent objects = measure_scopes(cursor->code, safepoint->objects);
+    CHECK(extent.frames > 0);
+    ResumeFrame frames[extent.frames + objects.frames];
+    Slot slots[extent.slots + objects.slots + 1];
+    Slot *rest = read_scopes(cursor, safepoint->scope, frames, extent.frames, slots);
+    read_scopes(cursor, safepoint->objects, frames + extent.frames, objects.frames, rest);
+    ResumeMode mode = t->exception ? RESUME_THROW : safepoint->mode;
+    Value result = mode == RESUME_AFTER_CALL ? cursor_read_wide(cursor, safepoint->result) : NO_VALUE;
+    note_deoptimization(t, cursor, safepoint->guess, &frames[extent.frames - 1]);
     drop_frame(exit);
+    if (objects.frames) rebuild_keeping(t, frames, extent, objects, slots, mode == RESUME_AFTER_CALL ? &result : NULL);
     return interpreter_resume(t, frames, extent.frames, mode, result);
 }
 

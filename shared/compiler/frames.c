@@ -1,5 +1,6 @@
 #include "compiler/frames.h"
 
+#include "compiler/rebuild.h"
 #include "runtime/compiled_frame.h"
 #include <string.h>
 
@@ -76,6 +77,7 @@ void cursor_read_slots(const CompiledCursor *cursor, Scope scope, Slot *slots) {
         case SOURCE_PINNED_REF: *slot = slot_of_ref(value.payload); break;
         case SOURCE_INT_AT: *slot = slot_of_int((int32_t)read_narrow(cursor, value.payload)); break;
         case SOURCE_REF_AT: *slot = slot_of_ref(read_narrow(cursor, value.payload)); break;
+        case SOURCE_VIRTUAL: *slot = (Slot){value.payload, SLOT_IS_VIRTUAL}; break;
         case SOURCE_WIDE_AT: slot_set_long(slot++, cursor_read_wide(cursor, value.payload).j); break;
         }
     }
@@ -156,7 +158,7 @@ Ref compiled_frame_local(const FrameWalker *walker, uint32_t index) {
     if (index >= scope.slot_count) return 0;
     Slot slots[scope.slot_count];
     cursor_read_slots(&walker->compiled, scope, slots);
-    return slots[index].is_ref ? slot_ref(&slots[index]) : 0;
+    return slots[index].is_ref == true ? slot_ref(&slots[index]) : 0;
 }
 
 void compiled_frames_visit_refs(FrameRecord *exit, RefVisitor visit, void *context) {

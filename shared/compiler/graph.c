@@ -75,6 +75,22 @@ Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *c
     return node;
 }
 
+Node *access_like(Graph *graph, const Node *model, IrOp op, Node *value) {
+    Node *base = node_base(model);
+    Node *access = value ? NODE(graph, op, IR_VOID, value, base) : NODE(graph, op, ir_type_of(model->access), base);
+    access->access = model->access;
+    access->offset = model->offset;
+    access->location = model->location;
+    access->flags = model->flags & NODE_FIELD;
+    return access;
+}
+
+FrameState *frame_state_new(Graph *graph, FrameState *caller, uint32_t slot_count) {
+    FrameState *state = arena_allocate(graph->arena, sizeof(FrameState) + slot_count * sizeof(Node *));
+    *state = (FrameState){.caller = caller, .id = graph->state_count++, .slot_count = slot_count};
+    return state;
+}
+
 void node_update_operands(Node *node, uint32_t mark) {
     for (uint32_t i = 0; i < node->input_count; i++) node->inputs[i] = node_current(node->inputs[i]);
     for (FrameState *state = node->state; state && state->mark != mark; state = state->caller) {
@@ -96,6 +112,14 @@ void node_remove(Node *node) {
     *(node->previous ? &node->previous->next : &node->block->first) = node->next;
     *(node->next ? &node->next->previous : &node->block->last) = node->previous;
     node->block = NULL;
+}
+
+void node_insert_before(Node *successor, Node *node) {
+    node->block = successor->block;
+    node->previous = successor->previous;
+    node->next = successor;
+    *(node->previous ? &node->previous->next : &node->block->first) = node;
+    successor->previous = node;
 }
 
 void block_append(Block *block, Node *node) {
@@ -134,6 +158,11 @@ Block *blocks_common_dominator(Block *a, Block *b) {
         }
     }
     return a;
+}
+
+bool block_dominates(const Block *a, const Block *b) {
+    while (b->dominator_depth > a->dominator_depth) b = b->dominator;
+    return a == b;
 }
 
 void block_link(Graph *graph, Block *from, Block *to) {

@@ -9,11 +9,14 @@ Graph *graph_new(Arena *arena, Method *method, CodeUse use, int32_t osr_bci);
 // A value for `mark` that no block or state of the graph has yet.
 static inline uint32_t graph_new_mark(Graph *graph) { return ++graph->last_mark; }
 
-// Whether the code may rest on guesses that invalidate it when they fail. Each failure counts against the method.
-enum { MAX_WRONG_GUESSES = 6 };
-static inline bool graph_may_guess(const Graph *graph) {
-    return graph->use == CODE_FOR_JOB && graph->method->deopt_count < MAX_WRONG_GUESSES;
+// Whether the code may rest on guesses that invalidate it when they fail.
+static inline bool graph_may_guess_that(const Graph *graph, Guess guess) {
+    return graph->use == CODE_FOR_JOB && method_may_guess(graph->method, guess);
 }
+static inline bool graph_may_guess(const Graph *graph) { return graph_may_guess_that(graph, GUESS_PROFILE); }
+
+// A state with empty slots, whose other members are still to be set.
+FrameState *frame_state_new(Graph *graph, FrameState *caller, uint32_t slot_count);
 
 // The one node for a constant. An I32 may be given with any upper half.
 Node *graph_constant(Graph *graph, IrType type, int64_t bits);
@@ -40,6 +43,9 @@ Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *c
 #define NODE(graph, op, type, ...)                                                                                     \
     node_new(graph, op, type, sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *), (Node *[]){__VA_ARGS__})
 
+// A LOAD, or a STORE of `value`, for the place that `model` accesses without an index. In no block yet.
+Node *access_like(Graph *graph, const Node *model, IrOp op, Node *value);
+
 // What stands for `node` now.
 static inline Node *node_current(Node *node) {
     while (node->replacement) node = node->replacement;
@@ -54,6 +60,7 @@ void node_update_operands(Node *node, uint32_t mark);
 void graph_update_operands(Graph *graph);
 
 void node_remove(Node *node);
+void node_insert_before(Node *successor, Node *node);
 void block_append(Block *block, Node *node);
 
 // Empties `block` and returns its first node, which the others still follow.
@@ -62,12 +69,18 @@ Node *block_take_nodes(Block *block);
 Block *block_new(Graph *graph);
 void block_set_dominator(Block *block, Block *dominator);
 Block *blocks_common_dominator(Block *a, Block *b);
+bool block_dominates(const Block *a, const Block *b);
 
 // Adds an edge. The caller sees to the phis of `to`.
 void block_link(Graph *graph, Block *from, Block *to);
 
 // Removes an edge, and the inputs that it gave to phis.
 void block_unlink(Block *from, Block *to);
+
+// Where `user` needs its input `index`: a phi does in a predecessor.
+static inline Block *block_of_use(const Node *user, uint32_t index) {
+    return user->op == IR_PHI ? user->block->predecessors.items[index] : user->block;
+}
 
 static inline bool loop_contains(const Block *header, const Block *block) {
     return block->id >= header->id && block->id < header->loop_end;

@@ -95,8 +95,8 @@ static bool retire(const Code *code) {
     return true;
 }
 
-void code_note_wrong_guess(const Code *code) {
-    if (retire(code) && code->method->deopt_count < UINT8_MAX) code->method->deopt_count++;
+void code_note_wrong_guess(const Code *code, Guess guess) {
+    if (retire(code)) method_guessed_wrong(code->method, guess);
 }
 
 // Inside a safepoint operation.

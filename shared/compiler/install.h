@@ -1,6 +1,7 @@
 // Putting code to use, and taking it out of use again.
 #pragma once
 
+#include "compiler/guess.h"
 #include "method_area/code.h"
 #include "runtime/thread.h"
 
@@ -16,4 +17,4 @@ const Code *code_for_loop(const Method *method, int32_t bci);
 
 // Stops new calls from entering `code`, and counts that against its method. Frames that are in it may stay.
 // Never collects.
-void code_note_wrong_guess(const Code *code);
+void code_note_wrong_guess(const Code *code, Guess guess);

@@ -4,6 +4,7 @@
 
 #include "base/vector.h"
 #include "compiler/compiler.h"
+#include "compiler/guess.h"
 #include "interpreter/interpreter.h"
 
 typedef enum __attribute__((packed)) IrOp {
@@ -70,8 +71,8 @@ typedef enum Rounding { ROUND_NEAREST_EVEN, ROUND_DOWN, ROUND_UP } Rounding;
 typedef enum Fence { FENCE_ACQUIRE, FENCE_RELEASE, FENCE_FULL } Fence;
 
 enum {
-    // On a check or DEOPTIMIZE: a guess of the compiler's was wrong. Invalidate the code and count that in the
-    // deopt_count of the graph's method, so that the next compilation guesses better or less.
+    // On a check or DEOPTIMIZE: a guess of the compiler's was wrong. Invalidate the code and note that in the graph's
+    // method, so that the next compilation guesses better or less. See node_guess for which kind it is.
     NODE_INVALIDATES = 1 << 0,
 
     // On a node that may throw and that no TRY follows: a method in its state may have a handler there, or holds its
@@ -97,6 +98,10 @@ enum {
     NODE_KEEPS_FIELDS = 1 << 14,    // A call that changes only the elements of arrays.
     // 1 << 15 is the back end's.
     NODE_FIELD = 1 << 16,  // A load or store of a field.
+
+    NODE_GUESSES_INVARIANT = 1 << 17,
+    NODE_GUESSES_RANGE = 1 << 18,
+    NODE_GUESS_FLAGS = NODE_INVALIDATES | NODE_GUESSES_INVARIANT | NODE_GUESSES_RANGE,
 };
 
 typedef struct Node Node;
@@ -105,7 +110,7 @@ typedef struct Block Block;
 // What the interpreter needs to go on with one activation. Many nodes may share a state, and many states a caller.
 typedef struct FrameState {
     struct FrameState *caller;  // Of the method that this one is inlined in, at the invoke, its arguments popped.
-    Method *method;
+    Method *method;             // Or NULL: see compiler/virtual_object.h.
     uint32_t bci;
 
     // How to go on if the innermost frame is deoptimized here without an exception. RESUME_AFTER_CALL takes the result
@@ -147,7 +152,11 @@ struct Node {
         const uint32_t *table;  // Of a SWITCH.
         Class *bound;           // Of a REF: a class (never an interface) that it is null or an instance of, or NULL.
     };
-    const void *location;  // Of a load or store: accesses with different locations never overlap.
+
+    // Of a load or store: accesses with different locations never overlap. With NODE_FIELD it is the Field.
+    // Of a loop's phi that holds the value of a field: a store of the phi to that.
+    const void *location;
+
     Handle object;  // Of a REF that is no constant but always gives one object: that object, while the graph is made.
     struct Fact *facts;  // See compiler/simplify/simplifier.h.
     Node *replacement;   // What stands for it from now on, while a pass is under way.
@@ -168,9 +177,9 @@ struct Block {
     float probability;  // If its predecessor has several successors: that this is the one taken.
     uint32_t loop_end;  // Of a header: the id of the first block after its loop.
     bool is_loop_header;
-    bool cold;                // Expected never to run.
-    uint32_t mark;            // Scratch for the pass under way.
-    FrameState *entry_state;  // Of a loop header, for the optimizer.
+    bool cold;         // Expected never to run.
+    uint32_t mark;     // Scratch for the pass under way.
+    Node *loop_entry;  // Of a loop header: its LOOP_ENTRY, if the code may guess.
 };
 
 enum { NO_OSR = -1 };
@@ -197,6 +206,9 @@ typedef struct Graph {
     VECTOR(Method *) assumed_final;  // The code is valid only while none of these is `overridden`. No duplicates.
     VECTOR(Method *) inlined;        // Whose bytecode it holds, `method` included. No duplicates.
 
+    VECTOR(Method *)
+    to_profile;  // Those with a thin profile that a job's code inlines in hot places, and their callers.
+
     struct NodeSet *constants;
     uint32_t last_mark;
 } Graph;
@@ -217,6 +229,30 @@ static inline IrType ir_type_of(BasicType type) {
 
 static inline bool node_has(const Node *node, uint32_t op_flags) { return ir_op_info[node->op].flags & op_flags; }
 static inline bool node_is_constant(const Node *node) { return node->op == IR_CONSTANT; }
+
+static inline bool node_is_check(const Node *node) { return node->op >= IR_CHECK && node->op <= IR_CHECK_CAST; }
+
+static inline bool node_has_condition(const Node *node) {
+    return node->op == IR_COMPARE || node->op == IR_SELECT || node->op == IR_CHECK || node->op == IR_BRANCH;
+}
+
+// Whether a pure node relies on a check before it.
+static inline bool node_may_trap(const Node *node) {
+    return (node->op == IR_DIV || node->op == IR_REM) && !ir_type_is_float(node->type);
+}
+
+static inline Guess node_guess(const Node *node) {
+    if (node->flags & NODE_GUESSES_INVARIANT) return GUESS_INVARIANT;
+    if (node->flags & NODE_GUESSES_RANGE) return GUESS_RANGE;
+    return node->flags & NODE_INVALIDATES ? GUESS_PROFILE : GUESS_NONE;
+}
+
+static inline void node_set_guess(Node *node, Guess guess) {
+    node->flags &= ~NODE_GUESS_FLAGS;
+    node->flags |= (guess != GUESS_NONE ? NODE_INVALIDATES : 0) |
+                   (guess == GUESS_INVARIANT ? NODE_GUESSES_INVARIANT : 0) |
+                   (guess == GUESS_RANGE ? NODE_GUESSES_RANGE : 0);
+}
 
 // An address is base + (index << scale) + offset. The base, which may be a constant, is a REF (for the object's first
 // byte), an I32 that is not negative, or an I64. The index is an I32 that is not negative, an I64, or absent.

@@ -2,6 +2,7 @@
 
 #include "compiler/graph.h"
 #include "compiler/pipeline.h"
+#include "compiler/virtual_object.h"
 
 typedef struct Checker {
     const Graph *graph;
@@ -19,21 +20,34 @@ static COLD void fail(const Checker *checker, const char *rule) {
 
 #define REQUIRE(condition) ((condition) ? (void)0 : fail(checker, #condition))
 
-static bool dominates(const Block *a, const Block *b) {
-    while (b->dominator_depth > a->dominator_depth) b = b->dominator;
-    return a == b;
-}
-
 // `value` is used at the current node of `block`, or for a phi at its end.
 static void check_use(const Checker *checker, const Node *value, const Block *block) {
     REQUIRE(value && !value->replacement && value->type != IR_VOID);
     if (node_is_constant(value) || value->op == IR_THREAD) return;
     REQUIRE(value->block && checker->graph->blocks.items[value->block->id] == value->block);
-    REQUIRE(dominates(value->block, block));
+    REQUIRE(block_dominates(value->block, block));
     REQUIRE(checker->node->op == IR_PHI || checker->is_defined[value->id]);
 }
 
+static void check_slot(const Checker *checker, const Node *value) {
+    if (value->op != IR_VIRTUAL) {
+        check_use(checker, value, checker->block);
+        return;
+    }
+    const FrameState *described = checker->node->state;
+    while (!described->method && described->slots[0] != value) described = described->caller;
+    REQUIRE(!described->method);
+}
+
 static void check_state(const Checker *checker, const FrameState *state) {
+    for (; state && !state->method; state = state->caller) {
+        const VirtualObject *object = node_virtual_object(state->slots[0]);
+        REQUIRE(state->slot_count == 1 + object->places.count);
+        for (uint32_t i = 1; i < state->slot_count; i++) {
+            check_slot(checker, state->slots[i]);
+            REQUIRE(state->slots[i]->type == ir_type_of(object->places.items[i - 1].access));
+        }
+    }
     for (; state; state = state->caller) {
         const MethodInfo *info = state->method->info;
         uint32_t first_operand = frame_first_operand(state->method);
@@ -42,7 +56,7 @@ static void check_state(const Checker *checker, const FrameState *state) {
         REQUIRE(state->caller || state->method == checker->graph->method);
         for (uint32_t i = 0; i < state->slot_count; i++) {
             if (!state->slots[i]) continue;
-            check_use(checker, state->slots[i], checker->block);
+            check_slot(checker, state->slots[i]);
             REQUIRE(!ir_type_is_wide(state->slots[i]->type) || (i + 1 < state->slot_count && !state->slots[i + 1]));
         }
     }
@@ -95,8 +109,7 @@ static void check_node(const Checker *checker, const Node *node) {
         REQUIRE(node->input_count == block->predecessors.count);
         REQUIRE(!node->previous || node->previous->op == IR_PHI);
     }
-    for (uint32_t i = 0; i < node->input_count; i++)
-        check_use(checker, node->inputs[i], node->op == IR_PHI ? block->predecessors.items[i] : block);
+    for (uint32_t i = 0; i < node->input_count; i++) check_use(checker, node->inputs[i], block_of_use(node, i));
     check_state(checker, node->state);
     check_types(checker, node);
 }
@@ -113,7 +126,7 @@ static void check_edges(const Checker *checker, const Block *block) {
         uint32_t index = block_predecessor_index(*successor, block);
         REQUIRE(count == 1 || (*successor)->predecessors.count == 1);
         REQUIRE(((*successor)->id <= block->id) == ((*successor)->is_loop_header && index == 1));
-        REQUIRE(dominates((*successor)->dominator, block));
+        REQUIRE(block_dominates((*successor)->dominator, block));
     }
 }
 

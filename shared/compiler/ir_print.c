@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "compiler/runtime_calls.h"
 #include "compiler/simplify/simplifier.h"
+#include "compiler/virtual_object.h"
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -25,6 +26,8 @@ static void print_value(FILE *out, const Node *value) {
         fputs(" _", out);
     } else if (value->op == IR_THREAD) {
         fputs(" thread", out);
+    } else if (value->op == IR_VIRTUAL) {
+        fprintf(out, " o%u", value->id);
     } else if (!node_is_constant(value)) {
         fprintf(out, " v%u", value->id);
     } else if (ir_type_is_float(value->type)) {
@@ -36,7 +39,11 @@ static void print_value(FILE *out, const Node *value) {
 
 static void print_state(FILE *out, const FrameState *state) {
     for (; state; state = state->caller) {
-        fprintf(out, " [%s@%u", state->method->name->text, state->bci);
+        if (state->method) {
+            fprintf(out, " [%s@%u", state->method->name->text, state->bci);
+        } else {
+            fprintf(out, " [virtual %s locks=%u", node_virtual_object(state->slots[0])->klass->name->text, state->bci);
+        }
         for (uint32_t i = 0; i < state->slot_count; i++) print_value(out, state->slots[i]);
         fputc(']', out);
     }
@@ -86,7 +93,9 @@ void graph_print(const Graph *graph, const char *title) {
     fprintf(out, " after \"%s\"\n", title);
     GRAPH_EACH (block, graph) {
         fprintf(out, "B%u (%.3g%s%s)", block->id, block->frequency, block->cold ? ", cold" : "",
-                block->is_loop_header ? ", loop" : "");
+                block->is_loop_header ? ", loop"
+                : block->loop         ? ", in loop"
+                                      : "");
         VECTOR_EACH (predecessor, &block->predecessors) fprintf(out, " <- B%u", (*predecessor)->id);
         fputc('\n', out);
         BLOCK_EACH (node, block) print_node(out, node);

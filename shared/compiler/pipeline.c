@@ -13,11 +13,15 @@ typedef struct Pass {
 
 static const Pass passes[] = {
     {"number values", pass_number_values, false},
+    {"replace objects", pass_replace_objects, true},
+    {"count loops", pass_count_loops, true},
     {"convert branches", pass_convert_branches, false},
     {"carry stores", pass_carry_stores, true},
+    {"sink stores", pass_sink_stores, true},
     {"merge locks", pass_merge_locks, true},
     {"lower", pass_lower, true},
     {"remove card marks", pass_remove_card_marks, true},
+    {"skip matches", pass_skip_matches, true},
     {"remove dead code", pass_remove_dead_code, true},
     {"vectorize", pass_vectorize, true},
 };

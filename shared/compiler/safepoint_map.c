@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MODE_MASK = 3, ON_THROW_SHIFT = 2, ON_THROW_MASK = 3, INVALIDATES = 1 << 4 };
+enum { MODE_MASK = 3, ON_THROW_SHIFT = 2, ON_THROW_MASK = 3, GUESS_SHIFT = 4, GUESS_MASK = 3, HAS_OBJECTS = 1 << 6 };
 enum { SOURCE_BITS = 3, DIGIT_BITS = 7, MORE_DIGITS = 1 << DIGIT_BITS };
 
 static inline uint64_t read_number(const uint8_t **at) {
@@ -34,10 +34,11 @@ Safepoint safepoint_read(const uint8_t *map) {
     uint8_t flags = *map++;
     Safepoint safepoint = {.mode = flags & MODE_MASK,
                            .on_throw = flags >> ON_THROW_SHIFT & ON_THROW_MASK,
-                           .invalidates = flags & INVALIDATES};
+                           .guess = flags >> GUESS_SHIFT & GUESS_MASK};
     if (safepoint.on_throw == THROW_LANDS) safepoint.landing_pad = read_word(&map);
     if (safepoint.mode == RESUME_AFTER_CALL) safepoint.result = (Location)read_number(&map);
     safepoint.scope = (uint32_t)read_number(&map);
+    if (flags & HAS_OBJECTS) safepoint.objects = (uint32_t)read_number(&map);
     safepoint.ref_count = (uint32_t)read_number(&map);
     safepoint.refs = map;
     return safepoint;
@@ -101,11 +102,12 @@ uint32_t map_end_scope(MapWriter *writer) { return end_record(writer) + 1; }
 
 uint32_t map_add_safepoint(MapWriter *writer, const Safepoint *safepoint, const Location *refs) {
     writer->record_start = writer->bytes.count;
-    write_byte(writer,
-               safepoint->mode | safepoint->on_throw << ON_THROW_SHIFT | (safepoint->invalidates ? INVALIDATES : 0));
+    write_byte(writer, safepoint->mode | safepoint->on_throw << ON_THROW_SHIFT | safepoint->guess << GUESS_SHIFT |
+                           (safepoint->objects ? HAS_OBJECTS : 0));
     if (safepoint->on_throw == THROW_LANDS) write_word(writer, 0);
     if (safepoint->mode == RESUME_AFTER_CALL) write_number(writer, safepoint->result);
     write_number(writer, safepoint->scope);
+    if (safepoint->objects) write_number(writer, safepoint->objects);
     write_number(writer, safepoint->ref_count);
     for (uint32_t i = 0; i < safepoint->ref_count; i++) write_number(writer, refs[i]);
     return safepoint->on_throw == THROW_LANDS ? writer->record_start : end_record(writer);

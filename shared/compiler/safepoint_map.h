@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "compiler/guess.h"
 #include "compiler/target.h"
 #include "interpreter/interpreter.h"
 #include "method_area/code.h"
@@ -14,10 +15,11 @@ typedef enum OnThrow { THROW_DROPS_FRAME, THROW_DEOPTIMIZES, THROW_LANDS } OnThr
 typedef struct Safepoint {
     ResumeMode mode;  // RESUME_THROW where the frame can be deoptimized only by an exception.
     OnThrow on_throw;
-    bool invalidates;      // Getting here proves the code wrong.
+    Guess guess;           // What getting here proves wrong.
     Location result;       // For RESUME_AFTER_CALL.
     uint32_t landing_pad;  // For THROW_LANDS: its offset in the code.
     uint32_t scope;        // The innermost.
+    uint32_t objects;      // The scope of the first virtual object, or NO_SCOPE.
     uint32_t ref_count;
     const uint8_t *refs;  // Read with safepoint_next_ref.
 } Safepoint;
@@ -32,6 +34,11 @@ typedef struct Scope {
 
 enum { NO_SCOPE = 0 };
 
+// A virtual object is written as a scope too: `caller` is the next object, `method` the Class and `bci` the object's
+// number. These values come first. Then for each field or element that needs a store come its place and its value.
+enum { OBJECT_LOCK_DEPTH, OBJECT_LENGTH, OBJECT_ORIGIN, OBJECT_HEADER_VALUES };
+enum { PLACE_OFFSET_SHIFT = 8 };  // Below the offset is the BasicType.
+
 // Where the contents of an interpreter's slot come from. A wide value fills two slots.
 typedef enum ValueSource {
     SOURCE_INT,  // The payload itself.
@@ -39,6 +46,7 @@ typedef enum ValueSource {
     SOURCE_INT_AT,  // The payload is a Location.
     SOURCE_REF_AT,
     SOURCE_WIDE_AT,
+    SOURCE_VIRTUAL,  // The payload is the number of a virtual object.
 } ValueSource;
 
 typedef struct ScopeValue {

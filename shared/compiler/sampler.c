@@ -41,6 +41,14 @@ int64_t compiler_ask_for_samples(void) {
     return interval;
 }
 
+static void replace_shared_code(Thread *t, Method *method) {
+    if (profile_is_thinner_than(method, UINT32_MAX)) {
+        compiler_needs_profile(method);
+    } else {
+        policy_ask_for_code(t, method, CODE_METHOD_ENTRY);
+    }
+}
+
 // Returns whether `code` is shared, has been replaced, and is still being run.
 static bool count_sample(Thread *t, const Code *code) {
     if (!code || !address_is_layered(code) || !compile_is_worth_asking(code->method, CODE_METHOD_ENTRY)) return false;
@@ -50,11 +58,7 @@ static bool count_sample(Thread *t, const Code *code) {
     if (*counter < HOT_SAMPLES) return false;
     Method *method = code->method;
     if (LOAD_ACQUIRE(&method->code) != code) return *counter == STUCK_SAMPLES;
-    if (method_has_profile(method)) {
-        policy_ask_for_code(t, method, CODE_METHOD_ENTRY);
-    } else {
-        compiler_needs_profile(method);
-    }
+    replace_shared_code(t, method);
     return false;
 }
 
@@ -77,6 +81,12 @@ void compiler_take_sample(Thread *t) {
 static bool has_shared_loop(const Method *method) {
     const Code *code = LOAD_ACQUIRE(&method->code);
     return code && address_is_layered(code) && code->has_loop && method_has_profile(method);
+}
+
+bool sampler_gather_profiles(const Graph *graph) {
+    if (!LOAD_ACQUIRE(&is_long_job)) return false;
+    VECTOR_EACH (method, &graph->to_profile) compiler_needs_profile(*method);
+    return graph->to_profile.count;
 }
 
 void sampler_follow_calls(Thread *t, const Graph *graph) {

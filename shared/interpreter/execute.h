@@ -29,4 +29,3 @@ static inline void frame_push_value(MethodFrame *frame, BasicType type, Value va
 }
 
 // The type that the invoke at frame->pc leaves on the stack.
-BasicType invoke_result_type(const MethodFrame *frame);

@@ -115,7 +115,7 @@ Value interpreter_resume(Thread *t, const ResumeFrame *frames, uint32_t count, R
         mode = RESUME_AFTER_CALL;
     }
     if (mode == RESUME_AFTER_CALL && !t->exception) {
-        frame_push_value(&frame, invoke_result_type(&frame), result);
+        frame_push_value(&frame, invoke_result_type(method, frame.pc), result);
         frame.pc += opcode_info[*frame.pc].length;
     }
     return run_and_leave(t, &frame);

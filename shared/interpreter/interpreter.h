@@ -23,6 +23,9 @@ typedef enum ResumeMode {
 // anything can collect. Monitors stay as they are: a synchronized method's is released when it ends.
 Value interpreter_resume(Thread *t, const ResumeFrame *frames, uint32_t count, ResumeMode mode, Value result);
 
+// What an invoke instruction of `method` pushes.
+BasicType invoke_result_type(const Method *method, const uint8_t *invoke);
+
 // The interpreter adds HEAT_PER_CALL to a method's heat for each call and 1 for each backward branch. Whenever that
 // reaches interpreter_heat_limit, it sets the heat to 0 and calls up to the compiler, which defines the two below.
 enum { HEAT_PER_CALL = 16 };
@@ -41,8 +44,8 @@ extern void (*interpreter_observer)(Thread *t, const MethodFrame *frame);
 // May collect; never throws.
 void compiler_method_is_hot(Thread *t, Method *method);
 
-// `method` has machine code but no profile, and is about to be called from a place that is getting hot. May take that
-// code out of use for a while. Never collects.
+// `method` has machine code but too thin a profile, and is about to be called from a place that is getting hot. May
+// take that code out of use for a while. Never collects.
 void compiler_needs_profile(Method *method);
 
 // With frame->pc at the target of a backward branch. Returns true if compiled code has taken over and run the method

@@ -10,15 +10,16 @@
 #include "runtime/resolve.h"
 #include "runtime/upcalls.h"
 
-BasicType invoke_result_type(const MethodFrame *frame) {
-    const Symbol *descriptor = constant_member_descriptor(frame->method->holder->file, read_u16(frame->pc + 1));
+BasicType invoke_result_type(const Method *method, const uint8_t *invoke) {
+    const Symbol *descriptor = constant_member_descriptor(method->holder->file, read_u16(invoke + 1));
     return type_of_descriptor(descriptor_return_type(descriptor));
 }
 
 static inline bool lacks_wanted_profile(const MethodFrame *frame, const Method *target) {
     enum { CALLS_OF_A_BUSY_SITE = 24 };
-    return target->code && !method_has_profile(target) &&
-           (frame_profile(frame)[PROFILE_COUNT] & ~PROFILE_MANY_CLASSES) >= CALLS_OF_A_BUSY_SITE;
+    if (!target->code) return false;
+    uint32_t calls = frame_profile(frame)[PROFILE_COUNT] & ~PROFILE_MANY_CLASSES;
+    return calls >= CALLS_OF_A_BUSY_SITE && profile_is_thinner_than(target, calls);
 }
 
 static inline bool call_and_push(Thread *t, MethodFrame *frame, Method *target, BasicType result_type) {
@@ -46,7 +47,7 @@ static __attribute__((noinline)) bool invoke_call_site(Thread *t, MethodFrame *f
     }
     frame_profile(frame)[PROFILE_COUNT]++;
     if (site->appendix) *frame->top++ = slot_of_ref(*site->appendix);
-    return call_and_push(t, frame, target, invoke_result_type(frame));
+    return call_and_push(t, frame, target, invoke_result_type(caller, frame->pc));
 }
 
 static COLD void throw_wrong_kind_of_method(Thread *t, Opcode opcode, const Method *method) {

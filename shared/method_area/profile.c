@@ -63,8 +63,20 @@ static ProfileCell *copy_profile(Arena *arena, const Method *method, const Profi
     return arena_copy(arena, cells, profile_length(method) * sizeof(ProfileCell));
 }
 
+// A class that a hint could not name has left only the flag for more classes than there are cells.
+static bool has_unnamed_receiver(const uint8_t *at, const ProfileCell *cells) {
+    return (*at == OP_invokevirtual || *at == OP_invokeinterface) && cells[PROFILE_COUNT] & PROFILE_MANY_CLASSES &&
+           !cells[PROFILE_SECOND_CLASS];
+}
+
 void profile_keep(Method *method) {
     static Arena constant = {.source = 1 + SECTION_CONSTANT};
+    const MethodInfo *info = method->info;
+    ProfileCell *unnamed = &method->profile[info->code_length + PROFILE_UNNAMED];
+    BYTECODE_EACH (bci, info->code, 0, info->code_length) {
+        if (has_unnamed_receiver(info->code + bci, method->profile + bci))
+            *unnamed = add_counts(*unnamed, method->profile[bci] & ~PROFILE_MANY_CLASSES);
+    }
     method->kept_profile = narrow(copy_profile(&constant, method, method->profile));
 }
 
@@ -72,6 +84,9 @@ const ProfileCell *profile_for_compiler(Arena *arena, const Method *method) {
     const ProfileCell *own = LOAD_ACQUIRE(&method->profile), *kept = widen(method->kept_profile);
     if (!own || !kept) return own ? own : kept;
     ProfileCell *sum = copy_profile(arena, method, kept);
+    BYTECODE_EACH (bci, method->info->code, 0, method->info->code_length) {
+        if (own[bci] && has_unnamed_receiver(method->info->code + bci, sum + bci)) sum[bci] &= ~PROFILE_MANY_CLASSES;
+    }
     profile_add(method, sum, own);
     return sum;
 }

@@ -13,7 +13,8 @@ enum { PROFILE_COUNT, PROFILE_FIRST_CLASS, PROFILE_SECOND_CLASS };
 #define PROFILE_MANY_CLASSES 0x80000000U
 
 // The cell after the last instruction's counts calls of the method; the next, exceptions that its handlers caught.
-enum { PROFILE_CALLS, PROFILE_CATCHES, PROFILE_METHOD_CELLS };
+// In a kept profile, the last counts the calls on receivers that no layer can name, such as generated classes.
+enum { PROFILE_CALLS, PROFILE_CATCHES, PROFILE_UNNAMED, PROFILE_METHOD_CELLS };
 
 static inline uint32_t profile_length(const Method *method) { return method->info->code_length + PROFILE_METHOD_CELLS; }
 
@@ -36,6 +37,19 @@ void profile_keep(Method *method);
 // All that is known of `method`, from earlier runs and from this one; perhaps in `arena`. NULL if it has no profile.
 const ProfileCell *profile_for_compiler(Arena *arena, const Method *method);
 static inline bool method_has_profile(const Method *method) { return method->profile || method->kept_profile; }
+
+// Whether the method would be compiled better after being interpreted for a while, now that it has been called so
+// often: this process has not seen it run, and the earlier ones have seen less than that and little in all, or could
+// not tell all that they saw.
+static inline bool profile_is_thinner_than(const Method *method, uint32_t calls) {
+    enum { ENOUGH_CALLS = 200 };
+    if (method->profile) return false;
+    const ProfileCell *kept = widen(method->kept_profile);
+    if (!kept) return true;
+    const ProfileCell *totals = kept + method->info->code_length;
+    return totals[PROFILE_CALLS] < MIN(calls, ENOUGH_CALLS) ||
+           (totals[PROFILE_UNNAMED] >= ENOUGH_CALLS && calls >= ENOUGH_CALLS);
+}
 
 static inline void profile_note_class(ProfileCell *cells, Narrow klass) {
     cells[PROFILE_COUNT]++;

@@ -42,6 +42,15 @@ Ref array_new(Thread *t, Class *array_class, int32_t length) {
     return array;
 }
 
+Ref object_new_surely(Thread *t, Class *klass, int32_t length) {
+    size_t size = class_is_array(klass) ? array_size(klass, length) : klass->instance_size;
+    Object *object = tlab_allocate(&t->tlab, size) ?: allocate_if_possible(t, size) ?: heap_allocate_tenured(size);
+    if (!object) fatal("out of memory for an object that compiled code did without");
+    object->klass = narrow(klass);
+    if (class_is_array(klass)) ((Array *)object)->length = length;
+    return object_ref(object);
+}
+
 static Ref new_dimensions(Thread *t, Class *array_class, const int32_t *lengths, uint32_t dimensions) {
     HANDLE_SCOPE(t);
     Handle array = handle_new(t, array_new(t, array_class, lengths[0]));

@@ -11,6 +11,10 @@ MUST_CHECK Ref object_new(Thread *t, Class *klass);
 MUST_CHECK Ref array_new(Thread *t, Class *array_class, int32_t length);
 MUST_CHECK Ref array_new_multi(Thread *t, Class *array_class, const int32_t *lengths, uint32_t dimensions);
 
+// A small array, or an instance without a finalizer, that the program believes to exist already. So this never fails:
+// it passes the heap's limit if it must.
+Ref object_new_surely(Thread *t, Class *klass, int32_t length);
+
 // Object.clone, with its check for Cloneable.
 MUST_CHECK Ref object_clone(Thread *t, Ref object);
 

@@ -33,7 +33,7 @@ BasicType box_type(const Class *klass) {
     return TYPE_REFERENCE;
 }
 
-static const Field *value_field(BasicType type) {
+const Field *box_field(BasicType type) {
     switch (type) {
 #define FIELD_OF(box, name)                                                                                            \
     case box: return KNOWN_FIELD(name, "value");
@@ -48,11 +48,20 @@ Ref box_new(Thread *t, BasicType type, Value value) {
     Class *klass = box_class(type);
     if (!class_initialize(t, klass)) return 0;
     Ref box = object_new(t, klass);
-    if (box) field_store(box, value_field(type), value);
+    if (box) field_store(box, box_field(type), value);
     return box;
 }
 
-Value box_value(Ref box) { return field_load(box, value_field(box_type(object_class(box)))); }
+Ref box_find_cached(BasicType type, Value value) {
+    enum { LEAST_CACHED = -128 };
+    const Field *field = type == TYPE_INT ? KNOWN_FIELD("java/lang/Integer$IntegerCache", "cache")
+                                          : KNOWN_FIELD("java/lang/Long$LongCache", "cache");
+    Ref cache = class_is_initialized(field->holder) ? field_load(class_mirror(field->holder), field).ref : 0;
+    uint64_t index = (uint64_t)(type == TYPE_INT ? value.i : value.j) - (uint64_t)LEAST_CACHED;
+    return cache && index < (uint64_t)array_length(cache) ? ARRAY_DATA(Ref, cache)[index] : 0;
+}
+
+Value box_value(Ref box) { return field_load(box, box_field(box_type(object_class(box)))); }
 
 static bool type_widens(BasicType from, BasicType to) {
     static const char ladder[] = {TYPE_BYTE, TYPE_SHORT, TYPE_INT, TYPE_LONG, TYPE_FLOAT, TYPE_DOUBLE, 0};
@@ -77,6 +86,6 @@ bool value_widen(Value *value, BasicType from, BasicType to) {
 bool box_unwrap(Ref object, BasicType to, Value *value) {
     BasicType from = object ? box_type(object_class(object)) : TYPE_REFERENCE;
     if (from == TYPE_REFERENCE) return false;
-    *value = field_load(object, value_field(from));
+    *value = field_load(object, box_field(from));
     return value_widen(value, from, to);
 }

@@ -13,6 +13,12 @@ BasicType box_type(const Class *klass);
 // pending when it fails; may collect.
 Ref box_new(Thread *t, BasicType type, Value value);
 
+// The Integer or Long that valueOf would give without making one, or 0. Never collects.
+Ref box_find_cached(BasicType type, Value value);
+
+// The field in which a box holds its `type`. Never collects.
+const Field *box_field(BasicType type);
+
 // What `box`, an instance of a box class, holds.
 Value box_value(Ref box);
 

@@ -125,13 +125,18 @@ static bool is_stress_due(void) {
     return __atomic_add_fetch(&allocations, 1, __ATOMIC_RELAXED) % options.stress_gc == 0;
 }
 
-void *allocate_slowly(Thread *t, size_t size) {
+void *allocate_if_possible(Thread *t, size_t size) {
     // In stress mode threads get no buffer, so that every tier comes here for every object.
     Tlab *tlab = options.stress_gc ? NULL : &t->tlab;
     if (options.stress_gc && is_stress_due()) collect(t, COLLECT_YOUNG);
 
     void *memory = heap_allocate(tlab, size);
     if (!memory) memory = t->critical_depth ? heap_allocate_tenured(size) : collect_and_allocate(t, tlab, size);
+    return memory;
+}
+
+void *allocate_slowly(Thread *t, size_t size) {
+    void *memory = allocate_if_possible(t, size);
     if (!memory) throw_out_of_memory(t, "Java heap space");
     return memory;
 }

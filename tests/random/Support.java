@@ -40,6 +40,33 @@ abstract class Support {
 
     record Pair(int count, double weight, Object payload) {}
 
+    /** For objects that seldom leave the method that makes them. A field is named for its type. */
+    static class Cell implements Summed {
+        boolean _boolean;
+        byte _byte;
+        short _short;
+        char _char;
+        int _int;
+        long _long;
+        float _float;
+        double _double;
+        Object _Object;
+        Integer _Integer = 0;
+        Long _Long = 0L;
+        volatile int count;
+        Cell inner;
+
+        synchronized int add(int amount) { return count += 100 / amount; }
+
+        public long sum() {
+            long h = hash(_boolean) + 3 * _byte + 5 * _short + 7 * _char + 11L * _int + 13 * _long + 17 * count;
+            return h + hash(_float) + 3 * hash(_double) + hash(_Object) + hash(_Integer) + hash(_Long) + hash(inner);
+        }
+    }
+
+    static final Cell CELL = new Cell();
+    static Object escaped;
+
     enum Color {
         RED, GREEN, BLUE, GREY;
 
@@ -109,6 +136,7 @@ abstract class Support {
         int thrown = 0;
         random = test * PHASES + phase;
         trace = 0;
+        escaped = null;
         for (round = firstRound(phase); round < firstRound(phase + 1); round++) {
             if (round % ROUNDS_PER_RESET == 0) {
                 Arrays.fill(instances, null);
@@ -123,7 +151,7 @@ abstract class Support {
                 results = mix(results, hashThrown(e));
                 thrown++;
             }
-            if ((round + 1) % ROUNDS_PER_RESET == 0) states = mix(states, state() + hash(instances));
+            if ((round + 1) % ROUNDS_PER_RESET == 0) states = mix(states, state() + hash(instances) + hash(escaped) + CELL.sum());
         }
         System.out.println("test" + test + " phase " + phase + ": results " + results + ", state " + states
                 + ", trace " + trace + ", thrown " + thrown);
@@ -140,6 +168,19 @@ abstract class Support {
             return instances[which] = subclass.getDeclaredConstructor(int.class).newInstance(which);
         } catch (ReflectiveOperationException e) {
             throw new AssertionError(e);
+        }
+    }
+
+    /** Long runs of equal elements, and few others. */
+    static class Runs {
+        static final byte[] bytes = new byte[150];
+        static final char[] chars = new char[150];
+        static final int[] ints = new int[150];
+        static final long[] longs = new long[150];
+
+        static {
+            for (int i : new int[] {9, 41, 47, 100, 133})
+                longs[i] = (long) (ints[i] = (chars[i] = (char) ((bytes[i] = 1) << 8)) << 8) << 40;
         }
     }
 

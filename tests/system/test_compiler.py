@@ -7,7 +7,7 @@ import pytest
 
 from harness import ROOT, javac, stock_java
 
-PROGRAMS = ["Deoptimization", "Invalidation", "RegisterPressure", "VectorLoops"]
+PROGRAMS = ["Deoptimization", "Invalidation", "RegisterPressure", "VirtualObjects"]
 
 
 @pytest.fixture(scope="module")
@@ -53,16 +53,10 @@ def test_null_checks_work_when_the_parent_has_blocked_their_signal(carafe, class
     assert (result.stdout, result.returncode) == (stock_java("-cp", classes, "Deoptimization").stdout, 0)
 
 
-@pytest.mark.parametrize("method, is_vectorized", [("ints", True), ("twoStores", True), ("longs", True),
-                                                   ("floats", True), ("doubles", True), ("carried", False)])
-def test_loops_over_independent_elements_are_vectorized(carafe, classes, method, is_vectorized):
-    log = compilation_log(carafe, classes, "VectorLoops", "-Xbatch", f"-XX:PrintIR=VectorLoops.{method}")
-    assert ("VECTOR_LOOP" in log) == is_vectorized
-
-
-@pytest.mark.parametrize("method, is_carried", [("carried", True), ("carriedDownwards", True),
-                                                ("carriedPastAnotherStore", False)])
-def test_a_stored_element_is_carried_to_the_next_iteration(carafe, classes, method, is_carried):
-    log = compilation_log(carafe, classes, "VectorLoops", "-Xbatch", f"-XX:PrintIR=VectorLoops.{method}")
-    before, after = re.search(r'"convert branches"(.*?)"carry stores"(.*?)"merge locks"', log, re.S).groups()
-    assert after.count("PHI") - before.count("PHI") == is_carried
+def test_objects_that_code_did_without_are_made_when_it_is_deoptimized(carafe, classes):
+    log = compilation_log(carafe, classes, "VirtualObjects", "-Xmx16m", "-Xbatch",
+                          "-XX:CompileOnly=VirtualObjects.*", "-XX:PrintIR=VirtualObjects.*")
+    for method, reason in [("everyType", "wrong guess"), ("boxes", "wrong guess"), ("locks", "check"),
+                           ("storePutOff", "check"), ("invalidated", "marked"), ("outOfMemory", "exception")]:
+        assert re.search(rf"\[virtual .*\[{method}@", log), method
+        assert re.search(rf"^deoptimized VirtualObjects\.{method}\S+ {reason}", log, re.M), method

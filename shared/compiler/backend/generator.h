@@ -116,7 +116,7 @@ typedef struct Generator {
 } Generator;
 
 static inline bool node_is_fused(const Node *node) { return node->flags & NODE_FUSED; }
-static inline bool node_is_variable(const Node *node) { return node->op != IR_CONSTANT && node->op != IR_THREAD; }
+static inline bool node_is_variable(const Node *node) { return node->op > IR_VIRTUAL; }
 static inline Lifetime *lifetime_of(const Generator *g, const Node *node) { return &g->lifetimes.items[node->id]; }
 static inline BlockPlan *plan_of(const Generator *g, const Block *block) { return &g->plans[block->id]; }
 static inline Zone zone_of(const Block *block) { return block->cold ? ZONE_COLD : ZONE_HOT; }

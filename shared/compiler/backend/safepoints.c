@@ -1,6 +1,7 @@
 // Describing the frame wherever the code can stop.
 #include "compiler/backend/generator.h"
 
+#include "compiler/virtual_object.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,10 @@ static Location steadiest_location(const Generator *g, const Node *value) {
 
 static void describe_value(Generator *g, const Node *value) {
     bool is_wide = value && ir_type_is_wide(value->type), is_ref = value && value->type == IR_REF;
+    if (value && value->op == IR_VIRTUAL) {
+        map_add_value(&g->maps, (ScopeValue){SOURCE_VIRTUAL, value->id});
+        return;
+    }
     if (value && !node_is_constant(value)) {
         ValueSource source = is_wide ? SOURCE_WIDE_AT : is_ref ? SOURCE_REF_AT : SOURCE_INT_AT;
         map_add_value(&g->maps, (ScopeValue){source, steadiest_location(g, value)});
@@ -34,17 +39,48 @@ static uint32_t describe_scope(Generator *g, const FrameState *state, bool with_
     return map_end_scope(&g->maps);
 }
 
+static void describe_number(Generator *g, uint32_t number) {
+    map_add_value(&g->maps, (ScopeValue){SOURCE_INT, number});
+}
+
+static bool is_implied(const VirtualObject *object, const Node *value) {
+    return object->origin == ORIGIN_NEW && node_is(value, 0);
+}
+
+static uint32_t describe_objects(Generator *g, const FrameState *state) {
+    if (state->method) return NO_SCOPE;
+    const VirtualObject *object = node_virtual_object(state->slots[0]);
+    Node *const *values = state->slots + 1;
+    Scope scope = {describe_objects(g, state->caller), (Method *)object->klass, state->slots[0]->id,
+                   OBJECT_HEADER_VALUES, NULL};
+    for (uint32_t i = 0; i < object->places.count; i++)
+        scope.slot_count += is_implied(object, values[i]) ? 0 : 1 + type_slots(object->places.items[i].access);
+    map_begin_scope(&g->maps, &scope);
+    describe_number(g, state->bci);
+    describe_number(g, (uint32_t)object->length);
+    describe_number(g, object->origin);
+    for (uint32_t i = 0; i < object->places.count; i++) {
+        if (is_implied(object, values[i])) continue;
+        describe_number(g, object->places.items[i].offset << PLACE_OFFSET_SHIFT | object->places.items[i].access);
+        describe_value(g, values[i]);
+    }
+    return map_end_scope(&g->maps);
+}
+
 static Safepoint describe(Generator *g, const Node *node) {
-    return (Safepoint){.mode = node->state->mode,
+    const FrameState *frames = state_frames(node->state);
+    bool with_values = node_needs_state_values(node);
+    return (Safepoint){.mode = frames->mode,
                        .on_throw = node->flags & NODE_THROW_DEOPTIMIZES ? THROW_DEOPTIMIZES : THROW_DROPS_FRAME,
-                       .scope = describe_scope(g, node->state, node_needs_state_values(node))};
+                       .scope = describe_scope(g, frames, with_values),
+                       .objects = with_values ? describe_objects(g, node->state) : NO_SCOPE};
 }
 
 // Nothing collects between a failed check and the end of its frame, so this needs no references.
 uint32_t describe_trap(Generator *g, const Node *node) {
     Safepoint safepoint = describe(g, node);
     safepoint.mode = RESUME_EXECUTE;
-    safepoint.invalidates = node->flags & NODE_INVALIDATES;
+    safepoint.guess = node_guess(node);
     return map_add_safepoint(&g->maps, &safepoint, NULL);
 }
 

@@ -27,6 +27,7 @@ Expander expand_is_instance, expand_is_assignable_from, expand_is_array, expand_
 Expander expand_get_superclass, expand_get_modifiers;
 Expander expand_new_array, expand_get_length, expand_allocate_instance;
 Expander expand_reference_get, expand_refers_to, expand_keep_alive;
+Expander expand_value_of;
 Expander expand_get_char, expand_put_char;
 Expander expand_kernel,
     expand_total_kernel;         // The RuntimeCall of a kernel that may decline, and of one that never does.

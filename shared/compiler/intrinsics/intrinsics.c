@@ -71,6 +71,8 @@ static const Intrinsic integer_rows[] = {
     {"reverseBytes",          "", expand_operation, IR_BYTE_SWAP},
     {"rotateLeft",            "", expand_rotate, 1},
     {"rotateRight",           "", expand_rotate, -1},
+    {"valueOf",               "(I)", expand_value_of, 0},
+    {"valueOf",               "(J)", expand_value_of, 0},
     {0},
 };
 

@@ -3,6 +3,7 @@
 
 #include "compiler/intrinsics/kernels.h"
 #include "method_area/loader.h"
+#include "runtime/boxing.h"
 #include "runtime/known.h"
 #include <string.h>
 
@@ -168,6 +169,18 @@ bool expand_refers_to(Translator *tr, Call *call, UNUSED Method *method, UNUSED 
 bool expand_keep_alive(Translator *tr, Call *call, UNUSED Method *method, UNUSED int variant) {
     emit_node(&tr->s, NODE(tr->graph, IR_KEEP_ALIVE, IR_VOID, call->arguments[0]));
     return expanded(tr, call, NULL);
+}
+
+// The method's own code makes the box. If only states need that, it is dropped with all that led to it.
+bool expand_value_of(Translator *tr, Call *call, Method *method, UNUSED int variant) {
+    if (!is_worth_inlining(tr, method)) return false;
+    Path *returns = NULL;
+    translate_inlined(tr, method, call->arguments, call_frequency(tr), &returns);
+    Node *box = NODE(tr->graph, IR_BOXED, IR_REF, paths_merge_value(tr, returns, IR_REF), call->arguments[0]);
+    box->bound = method->holder;
+    box->flags = NODE_NOT_NULL | NODE_EXACT;
+    box->location = box_field(box_type(method->holder));
+    return expanded(tr, call, emit_node(&tr->s, box));
 }
 
 // The JDK's callers of these two have checked the index.

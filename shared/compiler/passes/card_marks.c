@@ -9,9 +9,7 @@ typedef struct Covered {
     const Node *nodes[REMEMBERED];
 } Covered;
 
-static bool may_collect(const Node *node) {
-    return node->state && !(node->op >= IR_CHECK && node->op <= IR_CHECK_CAST);
-}
+static bool may_collect(const Node *node) { return node->state && !node_is_check(node); }
 
 // What is allocated inline is young. What the slow path gives may be old, and so comes with its cards marked.
 static bool is_born_covered(const Node *node) {

@@ -60,12 +60,7 @@ static bool carry(Graph *graph, Block *header, Node *load) {
     Node *later = value_left_by(load->block, load, counter->inputs[1]);
     if (!first || !later) return false;
     load->replacement = NODE(graph, IR_PHI, load->type, first, later);
-    Node *rest = block_take_nodes(header);
-    block_append(header, load->replacement);
-    for (Node *next; rest; rest = next) {
-        next = rest->next;
-        block_append(header, rest);
-    }
+    node_insert_before(header->first, load->replacement);
     node_remove(load);
     return true;
 }

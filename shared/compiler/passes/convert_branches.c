@@ -9,8 +9,8 @@ static const float MIN_PROBABILITY = 0.15F;
 static bool is_cheap_side(const Block *side) {
     uint32_t count = 0;
     for (const Node *node = side->first; node != side->last; node = node->next) {
-        bool may_trap = node->op == IR_DIV || node->op == IR_REM;
-        if (!node_has(node, IRF_PURE) || may_trap || node->input_count > 2 || ++count > MAX_SIDE_NODES) return false;
+        bool is_slow = node->op == IR_DIV || node->op == IR_REM;
+        if (!node_has(node, IRF_PURE) || is_slow || node->input_count > 2 || ++count > MAX_SIDE_NODES) return false;
         if (node->op == IR_COMPARE) return false;  // It may rely on what the branch has shown.
     }
     return side->last->op == IR_JUMP;
@@ -52,7 +52,6 @@ static Node *choice_new(Graph *graph, const Node *branch, Node *a, Node *b) {
     return choice;
 }
 
-// The first side stays, empty, as the only way on.
 static void convert(Graph *graph, Block *block, const Diamond *diamond) {
     node_remove(diamond->branch);
     for (int side = 0; side < 2; side++) {
@@ -72,10 +71,15 @@ static void convert(Graph *graph, Block *block, const Diamond *diamond) {
     block_append(block, node_new(graph, IR_JUMP, IR_VOID, 0, NULL));
     block_unlink(diamond->sides[1], diamond->merge);
     block_unlink(block, diamond->sides[1]);
+    diamond->merge->predecessors.items[block_predecessor_index(diamond->merge, diamond->sides[0])] = block;
+    block->successors.items[0] = diamond->merge;
+    diamond->sides[0]->successors.count = 0;
 }
 
+// Backwards, so that a side whose own branch has gone may be cheap.
 void pass_convert_branches(UNUSED Thread *t, Graph *graph) {
-    GRAPH_EACH (block, graph) {
+    for (uint32_t id = graph->blocks.count; id-- > 0;) {
+        Block *block = graph->blocks.items[id];
         if (block->last->op != IR_BRANCH) continue;
         Diamond diamond = {block->last, {block->successors.items[0], block->successors.items[1]}, NULL};
         if (!is_cheap_side(diamond.sides[0]) || !is_cheap_side(diamond.sides[1])) continue;

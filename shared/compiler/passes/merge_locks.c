@@ -1,10 +1,13 @@
 #include "compiler/passes/passes.h"
 
 #include "classfile/opcodes.h"
+#include "compiler/virtual_object.h"
 
 // Only a synchronized method is known to hold the lock that it releases: a monitorexit may be meant to throw.
 static bool ends_method(const Node *node) {
-    return node->op == IR_MONITOR_EXIT && node->state->method->info->code[node->state->bci] != OP_monitorexit;
+    if (node->op != IR_MONITOR_EXIT) return false;
+    const FrameState *frame = state_frames(node->state);
+    return frame->method->info->code[frame->bci] != OP_monitorexit;
 }
 
 // No node between the two may have a state: the frame that it describes does not hold the lock.

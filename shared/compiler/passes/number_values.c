@@ -2,7 +2,8 @@
 // In a loop whose first iteration was peeled, this removes what is invariant.
 #include "compiler/passes/passes.h"
 
-#include "compiler/simplify/simplifier.h"
+#include "compiler/passes/invariants.h"
+#include "compiler/passes/memory_effects.h"
 
 enum { MAX_KNOWN = 24, MAX_CARRIED = 3 };
 
@@ -16,6 +17,7 @@ typedef struct Numbering {
     Simplifier s;
     Memory *after;  // By block.
     uint32_t mark;
+    Invariants invariants;
 
     // The fields that the latest innermost loop keeps in phis, as stores of those that are in no block.
     Node *carried[MAX_CARRIED];
@@ -29,37 +31,8 @@ static bool is_same_place(const Node *a, const Node *b) {
            a->offset == b->offset;
 }
 
-static bool is_allocation(const Node *node) { return node->op == IR_NEW || node->op == IR_NEW_ARRAY; }
-
-static bool may_overlap(const Node *a, const Node *b) {
-    if (a->location != b->location) return false;
-    if (node_index(a) == node_index(b) && a->offset != b->offset) return false;
-    return node_base(a) == node_base(b) || !is_allocation(node_base(a)) || !is_allocation(node_base(b));
-}
-
-// Whether, after `node`, this thread may see anything at all in memory.
-static bool changes_everything(const Node *node) {
-    if (node->flags & (NODE_READS_ONLY | NODE_KEEPS_FIELDS)) return false;
-    switch (node->op) {
-    case IR_STORE: return !node->location;
-    case IR_FENCE: return node->constant != FENCE_RELEASE;
-    case IR_MARK_CARD:
-    case IR_KEEP_ALIVE:
-    case IR_POLL:
-    case IR_MONITOR_EXIT: return false;
-    default: return node_has(node, IRF_EFFECT);
-    }
-}
-
-// In a loop, a store's operands differ between iterations, and then only its location counts.
-static bool survives(const Node *access, const Node *change, bool is_in_loop) {
-    if (change->flags & NODE_KEEPS_FIELDS) return access->flags & NODE_FIELD;
-    return is_in_loop ? access->location != change->location : !may_overlap(access, change);
-}
-
 static void forget_changes(Memory *memory, const Node *node, bool is_in_loop) {
-    if (changes_everything(node)) memory->count = 0;
-    if (node->op != IR_STORE && !(node->flags & NODE_KEEPS_FIELDS)) return;
+    if (!changes_memory(node)) return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < memory->count; i++) {
         if (survives(memory->accesses[i], node, is_in_loop)) memory->accesses[kept++] = memory->accesses[i];
@@ -118,13 +91,12 @@ static bool only_loop_writes(const Graph *graph, const Block *header, const Node
     return is_stored;
 }
 
-static Node *access_like(Graph *graph, const Node *field, IrOp op, IrType type, Node *value) {
-    Node *access = value ? NODE(graph, op, type, value, node_base(field)) : NODE(graph, op, type, node_base(field));
-    access->access = field->access;
-    access->offset = field->offset;
-    access->location = field->location;
-    access->flags = NODE_FIELD;
-    return access;
+// By an earlier run of this pass.
+static bool is_carried(const Block *header, const Node *field) {
+    for (const Node *phi = header->first; phi->op == IR_PHI; phi = phi->next) {
+        if (phi->location && ((const Node *)phi->location)->location == field->location) return true;
+    }
+    return false;
 }
 
 // A field that each iteration reads and writes, like a buffer's position, would make each wait for the last one's
@@ -136,10 +108,11 @@ static void carry_fields(Numbering *n, Block *header, Memory *memory) {
     for (uint32_t i = 0; i < before->count && n->carried_count < MAX_CARRIED && header->predecessors.count == 2; i++) {
         Node *field = before->accesses[i], *first = value_of(field);
         if (field->op != IR_STORE || !(field->flags & NODE_FIELD) || first->type == IR_REF || recall(memory, field) ||
-            !only_loop_writes(graph, header, field))
+            is_carried(header, field) || !only_loop_writes(graph, header, field))
             continue;
         Node *phi = NODE(graph, IR_PHI, first->type, first, first);
-        n->carried[n->carried_count] = access_like(graph, field, IR_STORE, IR_VOID, phi);
+        n->carried[n->carried_count] = access_like(graph, field, IR_STORE, phi);
+        phi->location = n->carried[n->carried_count];
         remember(memory, n->carried[n->carried_count++]);
     }
 }
@@ -150,7 +123,7 @@ static void close_carried_fields(Numbering *n, const Block *latch, const Memory 
         Node *phi = value_of(n->carried[i]);
         if (phi->block->predecessors.count < 2 || phi->block->predecessors.items[1] != latch) continue;
         Node *known = recall(memory, n->carried[i]);
-        phi->inputs[1] = known ?: emit_node(&n->s, access_like(n->s.graph, n->carried[i], IR_LOAD, phi->type, NULL));
+        phi->inputs[1] = known ?: emit_node(&n->s, access_like(n->s.graph, n->carried[i], IR_LOAD, NULL));
     }
 }
 
@@ -168,7 +141,11 @@ static void number_node(Numbering *n, Memory *memory, Node *node) {
         node->replacement = known;
         return;
     }
-    if (node->op == IR_CHECK && node->block && hoist_range_check(&n->s, node)) node_remove(node);
+    if (node->block && n->s.block) {
+        hoist_invariant(&n->s, &n->invariants, node);
+        if (node_is_check(node)) note_test(&n->s, &n->invariants, node);
+        if (node->op == IR_CHECK && node->block == n->s.block && hoist_range_check(&n->s, node)) node_remove(node);
+    }
     forget_changes(memory, node, false);
     if (node->op == IR_LOAD || node->op == IR_STORE) remember(memory, node);
 }
@@ -195,13 +172,17 @@ static void number_last_node(Numbering *n, Block *block, Node *node) {
     }
     emit_end(&n->s, node);
     if (node->op == IR_BRANCH) facts_add_branch(&n->s, block);
+    if (node->op == IR_BRANCH || node->op == IR_SWITCH) note_test(&n->s, &n->invariants, node);
 }
 
 static void number_block(Numbering *n, Block *block) {
     Memory *memory = &n->after[block->id];
     find_memory_at_start(n, block, memory);
     simplifier_enter(&n->s, block);
-    if (block->is_loop_header) carry_fields(n, block, memory);
+    if (block->is_loop_header) {
+        invariants_enter_loop(&n->s, &n->invariants, block);
+        carry_fields(n, block, memory);
+    }
     Node *first = block_take_nodes(block);
     for (uint32_t i = 0; block->is_loop_header && i < n->carried_count; i++)
         block_append(block, value_of(n->carried[i]));

@@ -1,11 +1,6 @@
 // Where a loop counts up to a limit, or down to one, a bounds check of the counter holds in every iteration if it holds
 // at both ends. Those two are checked before the loop. That is a guess: the loop might have ended early.
-#include "compiler/passes/passes.h"
-
-#include "compiler/simplify/simplifier.h"
-
-// The first guesses to be given up, since their failing teaches the next compilation nothing.
-enum { MAX_FAILURES = MAX_WRONG_GUESSES / 2 };
+#include "compiler/passes/invariants.h"
 
 // A value that the counter never passes: node + adjustment.
 typedef struct Extreme {
@@ -13,13 +8,9 @@ typedef struct Extreme {
     int32_t adjustment;
 } Extreme;
 
-static bool is_invariant(const Node *node, const Block *header) {
-    return node_is_constant(node) || (node->block && node->block->id < header->id);
-}
-
 static Extreme find_extreme(const Simplifier *s, const Node *counter, Condition strict, Condition weak) {
     FACTS_EACH (fact, s, counter) {
-        if ((fact->condition != strict && fact->condition != weak) || !is_invariant(fact->other, counter->block))
+        if ((fact->condition != strict && fact->condition != weak) || !is_invariant_in(counter->block, fact->other))
             continue;
         return (Extreme){fact->other, fact->condition == weak ? 0 : strict == COND_LT ? -1 : 1};
     }
@@ -30,13 +21,6 @@ static bool is_counter(const Node *node, const Block *header) {
     return node->op == IR_PHI && node->block == header && node->flags & (NODE_ASCENDS | NODE_DESCENDS);
 }
 
-static bool runs_in_every_iteration(const Block *block, const Block *header) {
-    if (header->predecessors.count < 2) return false;
-    const Block *up = header->predecessors.items[1];
-    while (up->dominator_depth > block->dominator_depth) up = up->dominator;
-    return up == block;
-}
-
 // In 64 bits, where nothing overflows.
 static Node *index_at(Simplifier *s, Extreme extreme, Node *offset) {
     Node *counter = emit_unary(s, IR_CONVERT, IR_I64, extreme.node);
@@ -44,12 +28,9 @@ static Node *index_at(Simplifier *s, Extreme extreme, Node *offset) {
     return emit_with_constant(s, IR_ADD, sum, extreme.adjustment);
 }
 
-static Node *guess_new(Simplifier *s, const Block *header, Condition condition, Node *a, Node *b) {
+static Node *guess_new(Simplifier *s, Condition condition, Node *a, Node *b) {
     Node *guess = NODE(s->graph, IR_CHECK, IR_VOID, a, b);
     guess->condition = condition;
-    guess->flags = NODE_INVALIDATES;
-    guess->state = header->entry_state;
-    node_update_operands(guess, graph_new_mark(s->graph));
     return guess;
 }
 
@@ -57,7 +38,7 @@ bool hoist_range_check(Simplifier *s, const Node *check) {
     Block *block = s->block;
     Block *header = block ? block->loop : NULL;
     if (!header || check->condition != COND_BELOW || check->inputs[0]->type != IR_I32) return false;
-    if (!graph_may_guess(s->graph) || s->graph->method->deopt_count >= MAX_FAILURES) return false;
+    if (!header->loop_entry || !graph_may_guess_that(s->graph, GUESS_RANGE)) return false;
     Node *counter = check->inputs[0];
     Node *length = check->inputs[1];
     Node *offset = graph_int(s->graph, 0);
@@ -66,7 +47,8 @@ bool hoist_range_check(Simplifier *s, const Node *check) {
         offset = counter->inputs[is_first];
         counter = counter->inputs[!is_first];
     }
-    if (!is_counter(counter, header) || !is_invariant(offset, header) || !is_invariant(length, header)) return false;
+    if (!is_counter(counter, header) || !is_invariant_in(header, offset) || !is_invariant_in(header, length))
+        return false;
     Extreme low = find_extreme(s, counter, COND_GT, COND_GE);
     Extreme high = find_extreme(s, counter, COND_LT, COND_LE);
     if (!low.node || !high.node || !runs_in_every_iteration(block, header)) return false;
@@ -76,14 +58,14 @@ bool hoist_range_check(Simplifier *s, const Node *check) {
     node_remove(jump);
     simplifier_enter(s, before);
     Node *guesses[] = {
-        guess_new(s, header, COND_GE, index_at(s, low, offset), graph_constant(s->graph, IR_I64, 0)),
-        guess_new(s, header, COND_LT, index_at(s, high, offset), emit_unary(s, IR_CONVERT, IR_I64, length)),
+        guess_new(s, COND_GE, index_at(s, low, offset), graph_constant(s->graph, IR_I64, 0)),
+        guess_new(s, COND_LT, index_at(s, high, offset), emit_unary(s, IR_CONVERT, IR_I64, length)),
     };
     bool may_hold = fold_condition(s, guesses[0]) != TRUTH_NEVER && fold_condition(s, guesses[1]) != TRUTH_NEVER;
-    for (size_t i = 0; may_hold && i < COUNT_OF(guesses); i++) {
-        if (fold_condition(s, guesses[i]) != TRUTH_ALWAYS) block_append(before, guesses[i]);
-    }
     block_append(before, jump);
+    for (size_t i = 0; may_hold && i < COUNT_OF(guesses); i++) {
+        if (fold_condition(s, guesses[i]) != TRUTH_ALWAYS) guess_before_loop(s->graph, header, guesses[i], GUESS_RANGE);
+    }
     simplifier_enter(s, block);
     return may_hold;
 }

@@ -119,11 +119,7 @@ static void vectorize(Graph *graph, const Block *header) {
     for (uint32_t i = 1; i < plan.input_count; i++) plan.inputs[i]->use_count++;
     loop->use_count = 1;
     counter->inputs[0] = loop;
-    Block *before = header->predecessors.items[0];
-    Node *jump = before->last;
-    node_remove(jump);
-    block_append(before, loop);
-    block_append(before, jump);
+    node_insert_before(header->predecessors.items[0]->last, loop);
 }
 
 void pass_vectorize(UNUSED Thread *t, Graph *graph) {

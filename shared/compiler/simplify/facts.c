@@ -16,8 +16,11 @@ void facts_add(Simplifier *s, Block *block, Condition condition, Node *a, Node *
         add_fact(s, block, COND_INSTANCE, node_base(a), b)->is_exact = true;
 }
 
-void facts_add_cast(Simplifier *s, Node *object, Node *klass) {
-    add_fact(s, s->block, COND_INSTANCE, object, klass)->or_null = true;
+void facts_add_check(Simplifier *s, Block *block, const Node *check) {
+    Node *const *inputs = check->inputs;
+    if (check->op == IR_CHECK) facts_add(s, block, check->condition, inputs[0], inputs[1]);
+    if (check->op == IR_CHECK_NULL) facts_add(s, block, COND_NE, inputs[0], graph_null(s->graph));
+    if (check->op == IR_CHECK_CAST) add_fact(s, block, COND_INSTANCE, inputs[0], inputs[1])->or_null = true;
 }
 
 void facts_add_branch(Simplifier *s, Block *block) {

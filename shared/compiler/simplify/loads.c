@@ -3,9 +3,24 @@
 
 #include "method_area/loader.h"
 
-void fold_address(Node *access) {
+// An absolute address that is a sum needs no instruction of its own.
+static void split_sum(Simplifier *s, Node *access) {
+    const Node *sum = node_base(access);
+    if (sum->type != IR_I64 || sum->op != IR_ADD || node_index(access)) return;
+    Node **inputs = ARENA_ARRAY(s->graph->arena, Node *, access->input_count + 1);
+    for (uint32_t i = 0; i < access->input_count; i++) inputs[i] = access->inputs[i];
+    inputs[access->input_count - 1] = sum->inputs[0];
+    inputs[access->input_count++] = sum->inputs[1];
+    access->inputs = inputs;
+}
+
+void fold_address(Simplifier *s, Node *access) {
+    split_sum(s, access);
     Node *index = node_index(access);
     if (!index) return;
+    if (index->op == IR_CONVERT && index->type == IR_I64 && index->inputs[0]->type == IR_I32 &&
+        known_range(s, index->inputs[0]).low >= 0)
+        index = access->inputs[access->input_count - 1] = index->inputs[0];
     bool is_sum = index->type == IR_I64 && index->op == IR_ADD && node_is_constant(index->inputs[1]);
     if (!is_sum && !node_is_constant(index)) return;
     int64_t amount = is_sum ? index->inputs[1]->constant : index->constant;
@@ -61,6 +76,8 @@ static Node *fold_header_load(Simplifier *s, const Node *load) {
 }
 
 Node *fold_load(Simplifier *s, Node *load) {
+    if (node_base(load)->op == IR_BOXED && node_base(load)->location == load->location)
+        return node_base(load)->inputs[1];
     if (node_base(load)->flags & NODE_STABLE_ELEMENTS && load->location) load->flags |= NODE_STABLE;
     if (!(load->flags & (NODE_IMMUTABLE | NODE_STABLE))) return NULL;
     const void *address = known_address(load);

@@ -29,7 +29,10 @@ static Node *reuse_or_append(Simplifier *s, Node *node) {
 }
 
 static Node *emit_check(Simplifier *s, Node *check, Truth passes) {
-    if (passes == TRUTH_UNKNOWN) return append(s, check);
+    if (passes == TRUTH_UNKNOWN) {
+        facts_add_check(s, s->block, check);
+        return append(s, check);
+    }
     if (passes == TRUTH_NEVER) {
         check->op = IR_DEOPTIMIZE;
         check->input_count = 0;
@@ -38,15 +41,8 @@ static Node *emit_check(Simplifier *s, Node *check, Truth passes) {
     return check;
 }
 
-static Node *emit_conditional_check(Simplifier *s, Node *check) {
-    Truth passes = fold_condition(s, check);
-    if (passes == TRUTH_UNKNOWN) facts_add(s, s->block, check->condition, check->inputs[0], check->inputs[1]);
-    return emit_check(s, check, passes);
-}
-
 static Node *emit_null_check(Simplifier *s, Node *check) {
     KnownType type = known_type(s, check->inputs[0]);
-    if (!type.not_null) facts_add(s, s->block, COND_NE, check->inputs[0], graph_null(s->graph));
     return emit_check(s, check, type.not_null ? TRUTH_ALWAYS : type.is_null ? TRUTH_NEVER : TRUTH_UNKNOWN);
 }
 
@@ -56,7 +52,6 @@ static Node *emit_cast_check(Simplifier *s, Node *check) {
     Truth passes = type.is_null ? TRUTH_ALWAYS : known_instance(s, object, check->inputs[1]);
     if (passes == TRUTH_NEVER && !type.not_null) passes = TRUTH_UNKNOWN;
     if (type.not_null) check->flags |= NODE_OBJECT_NOT_NULL;
-    if (passes == TRUTH_UNKNOWN) facts_add_cast(s, object, check->inputs[1]);
     return emit_check(s, check, passes);
 }
 
@@ -97,10 +92,10 @@ static Node *emit_load(Simplifier *s, Node *load) {
 Node *emit_node(Simplifier *s, Node *node) {
     if (!s->block) return node;
     if (node_has(node, IRF_PURE)) return emit_value(s, node);
-    if (node_has(node, IRF_ADDRESS)) fold_address(node);
+    if (node_has(node, IRF_ADDRESS)) fold_address(s, node);
     switch (node->op) {
     case IR_LOAD: return emit_load(s, node);
-    case IR_CHECK: return emit_conditional_check(s, node);
+    case IR_CHECK: return emit_check(s, node, fold_condition(s, node));
     case IR_CHECK_NULL: return emit_null_check(s, node);
     case IR_CHECK_CAST: return emit_cast_check(s, node);
     case IR_INITIALIZE: return reuse_or_append(s, node);

@@ -78,7 +78,9 @@ static inline const Fact *facts_next_valid(const Simplifier *s, const Fact *fact
     for (const Fact *(fact) = facts_next_valid(s, (value)->facts); (fact); (fact) = facts_next_valid(s, (fact)->next))
 
 void facts_add(Simplifier *s, Block *block, Condition condition, Node *a, Node *b);
-void facts_add_cast(Simplifier *s, Node *object, Node *klass);
+
+// Notes in `block` what passing `check` shows.
+void facts_add_check(Simplifier *s, Block *block, const Node *check);
 
 // Notes in each successor of `block` what its BRANCH has shown.
 void facts_add_branch(Simplifier *s, Block *block);
@@ -117,7 +119,7 @@ void node_declare_class(Node *node, Class *klass);
 Node *fold_constants(Simplifier *s, const Node *node);  // constants.c
 Node *fold_arithmetic(Simplifier *s, Node *node);       // arithmetic.c
 Node *fold_load(Simplifier *s, Node *load);             // loads.c
-void fold_address(Node *access);
+void fold_address(Simplifier *s, Node *access);
 
 // Brings the condition of `node` and its first two inputs into their plainest form, and decides it (conditions.c).
 Truth fold_condition(Simplifier *s, Node *node);

@@ -13,8 +13,9 @@ enum {
     PEEL_MAX_CALLS = 4,
     PEEL_MAX_CALLEE_BYTES = 36,
     PEEL_MIN_TRIPS = 4,
-    PEEL_MIN_COUNT = 1000
 };
+
+enum { HOT_LOOP_COUNT = 1000 };
 
 typedef struct Loop {
     uint32_t header, end;  // Positions of bytecode blocks.
@@ -78,12 +79,24 @@ static bool is_small_call(const Scope *scope, const uint8_t *at) {
     return method_is_intrinsic(callee) || (callee->info->code && callee->info->code_length <= PEEL_MAX_CALLEE_BYTES);
 }
 
+static uint64_t profiled_trips(const Scope *scope, const Loop *loop) {
+    uint64_t trips = 0;
+    for (uint32_t position = loop->header; scope->profile && position < loop->end; position++) {
+        const FlowBlock *block = &scope->flow->blocks[position];
+        BYTECODE_EACH (bci, scope->code, block->start, block->end) {
+            const ProfileCell *cells = scope->profile + bci;
+            if (opcode_info[scope->code[bci]].flags & OPF_BRANCH)
+                trips = MAX(trips, (uint64_t)cells[PROFILE_TAKEN] + cells[PROFILE_NOT_TAKEN]);
+        }
+    }
+    return trips;
+}
+
 static bool is_worth_peeling(const Translator *tr, const Loop *loop) {
     const Scope *scope = tr->scope;
     if (!scope->profile || tr->is_peeling || tr->s.block->cold) return false;
     uint32_t bytes = 0;
     uint32_t calls = 0;
-    uint64_t trips = 0;
     for (uint32_t position = loop->header; position < loop->end; position++) {
         const FlowBlock *block = &scope->flow->blocks[position];
         bytes += block->end - block->start;
@@ -91,12 +104,12 @@ static bool is_worth_peeling(const Translator *tr, const Loop *loop) {
         BYTECODE_EACH (bci, scope->code, block->start, block->end) {
             uint16_t flags = opcode_info[scope->code[bci]].flags;
             const ProfileCell *cells = scope->profile + bci;
-            if (flags & OPF_BRANCH) trips = MAX(trips, (uint64_t)cells[PROFILE_TAKEN] + cells[PROFILE_NOT_TAKEN]);
             if (!(flags & OPF_INVOKE) || !cells[PROFILE_COUNT]) continue;
             if (++calls > PEEL_MAX_CALLS || !is_small_call(scope, scope->code + bci)) return false;
         }
     }
-    return trips >= PEEL_MIN_COUNT && trips >= (uint64_t)PEEL_MIN_TRIPS * profile_total(scope, PROFILE_CALLS);
+    uint64_t trips = profiled_trips(scope, loop);
+    return trips >= HOT_LOOP_COUNT && trips >= (uint64_t)PEEL_MIN_TRIPS * profile_total(scope, PROFILE_CALLS);
 }
 
 static void add_loop_phi(Translator *tr, Loop *loop, uint32_t slot) {
@@ -115,7 +128,10 @@ static void open_loop(Translator *tr, Loop *loop) {
     Block *before = tr->s.block;
     loop->block = successor_new(tr, before, 1);
     loop->block->is_loop_header = true;
-    loop->block->entry_state = state_at(tr, scope->flow->blocks[loop->header].start, scope->top, RESUME_EXECUTE);
+    if (graph_may_guess(tr->graph)) {
+        Node *entry = loop->block->loop_entry = emit_node(&tr->s, node_new(tr->graph, IR_LOOP_ENTRY, IR_VOID, 0, NULL));
+        entry->state = state_at(tr, scope->flow->blocks[loop->header].start, scope->top, RESUME_EXECUTE);
+    }
     loop->slot_count = scope->top;
     loop->phis = ARENA_ARRAY(tr->graph->arena, Node *, scope->top);
     loop->starts_not_null = ARENA_ARRAY(tr->graph->arena, bool, scope->top);
@@ -151,7 +167,7 @@ static bool note_counter(Translator *tr, Node *phi, Range first) {
 }
 
 // An innermost loop with a counter soon ends by itself, so it needs no poll.
-static void close_loop(Translator *tr, const Loop *loop, bool is_innermost) {
+static void close_loop(Translator *tr, const Loop *loop, bool may_go_unpolled) {
     Scope *scope = tr->scope;
     merge_arrivals(tr, loop->header);
     Block *latch = tr->s.block;
@@ -166,10 +182,10 @@ static void close_loop(Translator *tr, const Loop *loop, bool is_innermost) {
         if (loop->starts_not_null[slot] && known_type(&tr->s, phi->inputs[1]).not_null) phi->flags |= NODE_NOT_NULL;
         is_counted |= note_counter(tr, phi, loop->first_ranges[slot]);
     }
-    if (!is_counted || !is_innermost) {
+    if (!is_counted || !may_go_unpolled) {
         scope->bci = scope->flow->blocks[loop->header].start;
         scope->top_before = scope->top;
-        add_throwing(tr, node_new(tr->graph, IR_POLL, IR_VOID, 0, NULL), state_before(tr));
+        add_poll(tr);
     }
     emit_end(&tr->s, node_new(tr->graph, IR_JUMP, IR_VOID, 0, NULL));
     block_link(tr->graph, latch, loop->block);
@@ -199,10 +215,13 @@ static void translate_loop(Translator *tr, Loop *loop) {
         merge_arrivals(tr, loop->header);
     }
     if (!is_reachable(tr)) return;
-    uint32_t number = ++tr->loops_started;
+    uint32_t number = ++tr->loops_started, calls = tr->warm_calls;
+    // Shared code has to be found by sampling, and the methods that a loop calls may have no poll.
+    bool is_sampled = tr->graph->use != CODE_FOR_JOB;
+    tr->polls_on_return |= is_sampled && profiled_trips(tr->scope, loop) >= HOT_LOOP_COUNT;
     open_loop(tr, loop);
     translate_iteration(tr, loop);
-    close_loop(tr, loop, tr->loops_started == number);
+    close_loop(tr, loop, tr->loops_started == number && !(is_sampled && tr->warm_calls != calls));
 }
 
 static void translate_range(Translator *tr, uint32_t first, uint32_t end) {

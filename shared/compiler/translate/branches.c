@@ -52,7 +52,7 @@ void translate_branch(Translator *tr, Condition condition, Node *b) {
         jump_to(tr, always_jumps ? taken.bci : not_taken.bci);
         return;
     }
-    Block *otherwise = branch_on(tr, condition, a, b, probability_of(scope, taken, not_taken));
+    Block *otherwise = branch_with_state(tr, condition, a, b, probability_of(scope, taken, not_taken));
     jump_to(tr, taken.bci);
     simplifier_enter(&tr->s, otherwise);
     jump_to(tr, not_taken.bci);

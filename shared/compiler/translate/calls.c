@@ -11,6 +11,7 @@ enum { MIN_RECEIVER_COUNT = 8, MIN_SURE_COUNT = 100 };
 
 Node *call_out_of_line(Translator *tr, Call *call, Dispatch dispatch, Method *method) {
     Node *node = node_new(tr->graph, IR_CALL, call->result, call->count, call->arguments);
+    tr->warm_calls += is_reachable(tr) && !tr->s.block->cold;
     node->dispatch = dispatch;
     node->method = method;
     if (method) declare_type(node, method->holder, descriptor_return_type(method->descriptor));
@@ -77,7 +78,7 @@ static Method *find_only_target(Translator *tr, const Node *receiver, Method *re
 static void call_if_selected(Translator *tr, Call *call, Method *resolved, Method *likely, float probability) {
     size_t slot = offsetof(Class, vtable) + (size_t)resolved->dispatch_index * sizeof(Narrow);
     Node *selected = emit_immutable(&tr->s, TYPE_INT, emit_class_of(&tr->s, call->arguments[0]), slot);
-    Block *otherwise = branch_on(tr, COND_EQ, selected, graph_metadata(tr->graph, likely), probability);
+    Block *otherwise = branch_with_state(tr, COND_EQ, selected, graph_metadata(tr->graph, likely), probability);
     call_exactly(tr, call, likely);
     simplifier_enter(&tr->s, otherwise);
 }
@@ -103,16 +104,19 @@ static bool may_name(const Translator *tr, const Class *klass) {
 }
 
 // Fills in the one or two classes that are all that the call has seen, if testing for them pays. Returns how many.
-static uint32_t predict_receivers(Translator *tr, const ProfileCell *cells, Method *resolved, Receiver *receivers) {
+// The profile is of all callers of the method, so it may have classes that the receiver's `bound` rules out.
+static uint32_t predict_receivers(Translator *tr, const ProfileCell *cells, Method *resolved, const Class *bound,
+                                  Receiver *receivers) {
     if (!cells || cells[PROFILE_COUNT] < MIN_RECEIVER_COUNT || cells[PROFILE_COUNT] & PROFILE_MANY_CLASSES) return 0;
     bool pays = graph_may_guess(tr->graph) && class_is_interface(resolved->holder);
     uint32_t count = 0;
-    for (; count < 2 && cells[PROFILE_FIRST_CLASS + count]; count++) {
-        Class *klass = widen(cells[PROFILE_FIRST_CLASS + count]);
+    for (uint32_t cell = PROFILE_FIRST_CLASS; cell <= PROFILE_SECOND_CLASS && cells[cell]; cell++) {
+        Class *klass = widen(cells[cell]);
+        if (bound && !class_is_subtype(klass, bound)) continue;
         Method *target = may_name(tr, klass) ? select_method(klass, resolved) : NULL;
         if (!target) return 0;
         loader_depend_on(tr->graph->method->holder->loader, klass->loader);
-        receivers[count] = (Receiver){klass, target};
+        receivers[count++] = (Receiver){klass, target};
         pays = pays || method_is_intrinsic(target) || is_worth_inlining(tr, target);
     }
     return pays ? count : 0;
@@ -145,7 +149,7 @@ void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, 
     target = predict_method(tr, cells, resolved);
     if (target) call_if_selected(tr, call, resolved, target, 0.8F);
     Receiver receivers[2];
-    uint32_t count = predict_receivers(tr, cells, resolved, receivers);
+    uint32_t count = predict_receivers(tr, cells, resolved, known_type(&tr->s, receiver).bound, receivers);
     for (uint32_t i = 0; i < count && is_reachable(tr); i++) {
         Node *actual = emit_class_of(&tr->s, receiver);
         Node *expected = graph_metadata(tr->graph, receivers[i].klass);
@@ -153,7 +157,7 @@ void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, 
         if (i + 1 == count && graph_may_guess(tr->graph) && cells[PROFILE_COUNT] >= MIN_SURE_COUNT) {
             guess_that(tr, COND_EQ, actual, expected);
         } else {
-            otherwise = branch_on(tr, COND_EQ, actual, expected, 1 / (float)(count - i));
+            otherwise = branch_with_state(tr, COND_EQ, actual, expected, 1 / (float)(count - i));
         }
         call_exactly(tr, call, receivers[i].target);
         simplifier_enter(&tr->s, otherwise);

@@ -42,7 +42,3 @@ static inline bool bytecode_is_jsr(const uint8_t *at) { return *at == OP_jsr || 
 static inline bool handler_covers(const ExceptionHandler *handler, uint32_t bci) {
     return handler->start <= bci && bci < handler->end;
 }
-
-// Runs the following statement with the bci of each instruction in [start, end).
-#define BYTECODE_EACH(bci, code, start, end)                                                                           \
-    for (uint32_t(bci) = (start); (bci) < (end); (bci) += bytecode_length(code, bci))

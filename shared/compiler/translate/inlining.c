@@ -20,7 +20,6 @@ enum { JOB_BUDGET = 3500, SHARED_BUDGET = 1500, FORCED_BUDGET = 12000 };
 // job compiles the method, so a few hundred stand for any number.
 enum { SMALL_AFTER_CALLS = 40, WARM_AFTER_CALLS = 250 };
 
-static const float HOT_FREQUENCY = 0.25F;
 static const float RARE_FREQUENCY = 0.005F;
 
 float call_frequency(const Translator *tr) {

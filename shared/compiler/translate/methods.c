@@ -49,6 +49,7 @@ static void translate_body(Translator *tr, Node *const *arguments) {
         scope->slots[slot] = arguments[i];
         slot += type_slots((BasicType)scope->method->shape->text[i]);
     }
+    if (!(scope->method->access & ACC_STATIC)) scope->receiver = arguments[0];
     if (scope->method->access & ACC_SYNCHRONIZED) lock_method(tr);
     jump_to(tr, 0);
     translate_scope(tr);
@@ -62,15 +63,20 @@ void translate_inlined(Translator *tr, Method *method, Node *const *arguments, f
                    .frequency = frequency,
                    .depth = caller->depth + 1};
     scope_start(tr, &scope, method);
+    if (tr->graph->use == CODE_FOR_JOB && frequency >= HOT_FREQUENCY && profile_is_thinner_than(method, UINT32_MAX)) {
+        for (const Scope *each = &scope; each; each = each->caller)
+            VECTOR_PUSH(tr->graph->arena, &tr->graph->to_profile, each->method);
+    }
     translate_body(tr, arguments);
     tr->scope = caller;
 }
 
 void translate_return(Translator *tr, Node *result) {
     Scope *scope = tr->scope;
+    if (!scope->caller && tr->polls_on_return) add_poll(tr);
     if (result) result = emit_narrow(&tr->s, scope->method->return_type, result);
     // JLS 17.5: whoever sees the object after its constructor sees its final fields too.
-    if (scope->wrote_final) add_fence(tr, FENCE_RELEASE);
+    if (scope->wrote_final) add_fence_for(tr, FENCE_RELEASE, scope->receiver);
     if (scope->method->access & ACC_SYNCHRONIZED) unlock_object(tr, scope->slots[frame_lock_slot(scope->method)]);
     if (scope->caller) {
         path_yield(tr, scope->returns, result);

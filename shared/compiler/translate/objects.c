@@ -180,18 +180,20 @@ Node *load_field(Translator *tr, Node *object, const Field *field, uint16_t flag
     declare_type(load, field->holder, field->descriptor->text);
     load->flags |= flags_of_field(tr->scope, field);
     Node *value = emit_node(&tr->s, load);
-    if (field->access & ACC_VOLATILE) add_fence(tr, FENCE_ACQUIRE);
+    if (field->access & ACC_VOLATILE) add_fence_for(tr, FENCE_ACQUIRE, object);
     return value;
 }
 
 static void store_field(Translator *tr, Node *object, const Field *field, Node *value) {
     if (field->type == TYPE_BOOLEAN) value = emit_narrow(&tr->s, TYPE_BOOLEAN, value);
-    if (field->access & ACC_VOLATILE) add_fence(tr, FENCE_RELEASE);
+    if (field->access & ACC_VOLATILE) add_fence_for(tr, FENCE_RELEASE, object);
     add_node(tr, access_new(tr, IR_STORE, field->type, value,
                             (Address){object, .offset = field->offset, .location = field}));
     if (field->type == TYPE_REFERENCE) mark_card(tr, value, (Address){.base = object});
-    if (field->access & ACC_VOLATILE) add_fence(tr, FENCE_FULL);
-    if ((field->access & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL) tr->scope->wrote_final = true;
+    if (field->access & ACC_VOLATILE) add_fence_for(tr, FENCE_FULL, object);
+    if ((field->access & (ACC_FINAL | ACC_STATIC)) != ACC_FINAL) return;
+    tr->scope->wrote_final = true;
+    if (object != tr->scope->receiver) tr->scope->receiver = NULL;
 }
 
 void translate_field_access(Translator *tr) {
@@ -265,6 +267,7 @@ void translate_array_store(Translator *tr, BasicType element) {
 static Node *allocate(Translator *tr, Node *node, Class *klass) {
     node->klass = node->bound = klass;
     node->flags = NODE_NOT_NULL | NODE_EXACT;
+    tr->has_allocated = true;
     if (klass->has_finalizer) tr->checkpoint = NULL;
     return add_throwing(tr, node, state_before(tr));
 }

@@ -31,6 +31,14 @@ Block *branch_on(Translator *tr, Condition condition, Node *a, Node *b, float pr
     return otherwise;
 }
 
+Block *branch_with_state(Translator *tr, Condition condition, Node *a, Node *b, float probability) {
+    Block *block = tr->s.block;
+    FrameState *state = block && tr->has_allocated && tr->graph->use == CODE_FOR_JOB ? state_checkpoint(tr) : NULL;
+    Block *otherwise = branch_on(tr, condition, a, b, probability);
+    if (state && block->successors.count) block->last->state = state;
+    return otherwise;
+}
+
 void path_suspend(Translator *tr, Path **list, Node *const *values, uint32_t count) {
     if (!is_reachable(tr)) return;
     Path *path = arena_allocate(tr->graph->arena, sizeof(Path) + count * sizeof(Node *));

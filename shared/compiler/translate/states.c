@@ -8,8 +8,10 @@ enum { MAX_RESOLVING_RECOMPILATIONS = 4 * MAX_WRONG_GUESSES };
 
 FrameState *state_at(Translator *tr, uint32_t bci, uint32_t top, ResumeMode mode) {
     const Scope *scope = tr->scope;
-    FrameState *state = arena_allocate(tr->graph->arena, sizeof(FrameState) + top * sizeof(Node *));
-    *state = (FrameState){scope->caller_state, scope->method, bci, mode, tr->graph->state_count++, .slot_count = top};
+    FrameState *state = frame_state_new(tr->graph, scope->caller_state, top);
+    state->method = scope->method;
+    state->bci = bci;
+    state->mode = mode;
     uint32_t variable_count = scope->method->info->max_locals;
     for (uint32_t i = 0; i < top; i++) {
         if (i >= variable_count || flow_is_live(scope->flow, bci, i)) state->slots[i] = scope->slots[i];
@@ -85,8 +87,10 @@ void leave_unresolved(Translator *tr) {
     check_with_flags(tr, COND_NE, int_constant(tr, 0), int_constant(tr, 0), unresolved_flags(tr));
 }
 
-void add_fence(Translator *tr, Fence fence) {
-    Node *node = node_new(tr->graph, IR_FENCE, IR_VOID, 0, NULL);
+void add_poll(Translator *tr) { add_throwing(tr, node_new(tr->graph, IR_POLL, IR_VOID, 0, NULL), state_before(tr)); }
+
+void add_fence_for(Translator *tr, Fence fence, Node *object) {
+    Node *node = node_new(tr->graph, IR_FENCE, IR_VOID, object != NULL, &object);
     node->constant = fence;
     add_node(tr, node);
 }

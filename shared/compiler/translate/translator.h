@@ -35,7 +35,8 @@ typedef struct Scope {
     Path **returns;   // Where an inlined method leaves the paths that return, each with its result if it has one.
     float frequency;  // How often it is entered for each entry to the graph.
     uint32_t depth;
-    bool wrote_final;
+    Node *receiver;                 // Or NULL.
+    bool wrote_final;               // Then `receiver` is NULL unless it was always one of that.
     struct Subroutine *subroutine;  // The innermost that has been entered by jsr, or NULL.
 } Scope;
 
@@ -51,7 +52,9 @@ typedef struct Translator {
     Block *checkpoint_block;
 
     uint32_t loop_depth, loops_started;
-    bool is_peeling;
+    uint32_t warm_calls;   // Made out of line so far, outside cold blocks.
+    bool polls_on_return;  // So that a sample that a loop without polls has kept waiting is counted for this code.
+    bool is_peeling, has_allocated;
     bool declined;
 } Translator;
 
@@ -119,7 +122,11 @@ void leave_unresolved(Translator *tr);
 uint16_t unresolved_flags(const Translator *tr);
 void check_with_flags(Translator *tr, Condition condition, Node *a, Node *b, uint16_t flags);
 
-void add_fence(Translator *tr, Fence fence);
+void add_poll(Translator *tr);
+
+// `object`, unless it is NULL, is the only one whose accesses the fence has to order.
+void add_fence_for(Translator *tr, Fence fence, Node *object);
+static inline void add_fence(Translator *tr, Fence fence) { add_fence_for(tr, fence, NULL); }
 
 // `state` is NULL unless the function collects. The arguments are as many as it has parameters.
 Node *call_runtime(Translator *tr, RuntimeCall function, FrameState *state, Node *const *arguments);
@@ -129,6 +136,9 @@ Node *call_runtime(Translator *tr, RuntimeCall function, FrameState *state, Node
 // Ends the block with a branch, goes on where the condition holds, and returns the block where it does not. Either may
 // be unreachable. A `probability` of 0 or 1 makes the other side cold.
 Block *branch_on(Translator *tr, Condition condition, Node *a, Node *b, float probability);
+
+// The same, for an instruction that has had no effect so far: allocations may be moved past the branch.
+Block *branch_with_state(Translator *tr, Condition condition, Node *a, Node *b, float probability);
 
 // A new successor of `block`, its only predecessor.
 Block *successor_new(Translator *tr, Block *block, float probability);
@@ -244,6 +254,7 @@ void call_through_linker(Translator *tr, Call *call, Method *linker);
 
 // How often the instruction under way, an invoke, runs for each entry to the graph.
 float call_frequency(const Translator *tr);
+#define HOT_FREQUENCY 0.25F
 bool is_worth_inlining(Translator *tr, Method *target);
 
 // intrinsics/: whether `method` has an intrinsic; and expanding it, which returns false if it declines this call.

@@ -183,6 +183,8 @@ enum {
     X86_PSUBD = X86_66 | X86_0F | 0xfa,
     X86_PSUBQ = X86_66 | X86_0F | 0xfb,
     X86_PMULLD = X86_66 | X86_0F38 | 0x40,
+    X86_PCMPEQB = X86_66 | X86_0F | 0x74,
+    X86_PMOVMSKB = X86_66 | X86_0F | 0xd7,
     X86_PAND = X86_66 | X86_0F | 0xdb,
     X86_POR = X86_66 | X86_0F | 0xeb,
     X86_PXOR = X86_66 | X86_0F | 0xef,

@@ -95,6 +95,7 @@ void machine_emit(Generator *g, Node *node) {
     case IR_EXCHANGE:
     case IR_FETCH_ADD: x86_atomic(g, node); break;
     case IR_VECTOR_LOOP: x86_vector_loop(g, node); break;
+    case IR_SKIP_EQUAL: x86_skip_equal(g, node); break;
     case IR_FENCE: emit_fence(g, node); break;
     case IR_KEEP_ALIVE: break;
     case IR_CHECK:

@@ -41,6 +41,7 @@ void x86_check_null(Generator *g, Node *node);
 
 // vector_loop.c
 void x86_vector_loop(Generator *g, Node *node);
+void x86_skip_equal(Generator *g, Node *node);
 
 // arithmetic.c
 Instruction float_instruction(IrOp op);  // Without a precision; 0 if there is none.

@@ -9,7 +9,7 @@ static void fold_null_check(Node *check) {
     if (node_base(access) != check->inputs[0] || node_index(access)) return;
     if (access->offset < 0 || access->offset >= PINNED_START) return;
     access->state = check->state;
-    access->flags |= check->flags & NODE_INVALIDATES;
+    access->flags |= check->flags & NODE_GUESS_FLAGS;
     check->flags |= NODE_FUSED;
 }
 

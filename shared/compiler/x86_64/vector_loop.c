@@ -1,4 +1,4 @@
-// IR_VECTOR_LOOP in SSE. Step i has register xmm<i>.
+// IR_VECTOR_LOOP and IR_SKIP_EQUAL in SSE. In the first, step i has register xmm<i>.
 #include "compiler/vector_loop.h"
 
 #include "compiler/x86_64/emit.h"
@@ -79,4 +79,42 @@ void x86_vector_loop(Generator *g, Node *node) {
     compare_rest(a, index, limit, lanes);
     asm_jump_if(a, CC_ABOVE_EQUAL, again);
     asm_bind(a, done, zone_of(g->block));
+}
+
+static void find_element(Generator *g, Register to, const Node *node, uint32_t input) {
+    copy_value(g, to, node->inputs[input]);
+    copy_value(g, RAX, node->inputs[input + 1]);
+    asm_op(&g->assembler, X86_LEA | X86_WIDE, to, object_field(to, ARRAY_DATA_OFFSET));
+    asm_op(&g->assembler, X86_LEA | X86_WIDE, to, at_indexed(to, RAX, node->scale, 0));
+}
+
+// R10 and SCRATCH point to the first elements, and the result counts bytes until the end.
+void x86_skip_equal(Generator *g, Node *node) {
+    enum { ALL_EQUAL = (1 << VECTOR_BYTES) - 1 };
+    Assembler *a = &g->assembler;
+    take_registers(g, REGISTER_BIT(RAX) | REGISTER_BIT(R10) | REGISTER_BIT(XMM0));
+    Register rounds = use_register(g, node->inputs[4]), done = define_apart(g);
+    find_element(g, R10, node, 0);
+    find_element(g, SCRATCH, node, 2);
+    asm_load_immediate(a, done, 0);
+
+    Label again = asm_label(a), differs = asm_label(a), end = asm_label(a);
+    asm_bind(a, again, zone_of(g->block));
+    asm_op(a, X86_LEA | X86_WIDE, RAX, at(done, VECTOR_BYTES));
+    if (node->scale) asm_shift(a, SHIFT_SHR, X86_WIDE, RAX, node->scale);
+    asm_alu(a, ALU_CMP, X86_WIDE, RAX, in_register(rounds));
+    asm_jump_if(a, CC_GREATER, end);
+    asm_op(a, X86_MOV_FLOAT, XMM0, at_indexed(R10, done, 0, 0));
+    asm_op(a, X86_MOV_FLOAT, FLOAT_SCRATCH, at_indexed(SCRATCH, done, 0, 0));
+    asm_op(a, X86_PCMPEQB, XMM0, in_register(FLOAT_SCRATCH));
+    asm_op(a, X86_PMOVMSKB, RAX, in_register(XMM0));
+    asm_alu_immediate(a, ALU_XOR, 0, in_register(RAX), ALL_EQUAL);
+    asm_jump_if(a, CC_NOT_EQUAL, differs);
+    asm_alu_immediate(a, ALU_ADD, X86_WIDE, in_register(done), VECTOR_BYTES);
+    asm_jump(a, again);
+    asm_bind(a, differs, zone_of(g->block));
+    asm_op(a, X86_TZCNT, RAX, in_register(RAX));  // An older processor takes it for BSF, which gives the same here.
+    asm_alu(a, ALU_ADD, X86_WIDE, done, in_register(RAX));
+    asm_bind(a, end, zone_of(g->block));
+    if (node->scale) asm_shift(a, SHIFT_SHR, X86_WIDE, done, node->scale);
 }

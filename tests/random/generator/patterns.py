@@ -265,6 +265,24 @@ SPECIAL: dict[str, Table] = {
     """),
 }
 
+# Loops with so little in them that the compiler can move their loads, checks and stores, or skip their rounds.
+TIGHT_LOOPS = [f"""
+    0.4 {{ int $fresh1 = $int & 63, $fresh2 = $int & 63, $fresh3 = {{{{20 70 140}}}} + ($int & 15);
+        while ($fresh1 {{{{< <= !=}}}} $fresh3 && Runs.{kind}[$fresh1] == Runs.{kind}[$fresh1 {{{{+ + -}}}} $fresh2])
+        $fresh1++; h = h * 31 + $fresh1; }}
+    0.2 {{ int $fresh1 = $int & 63, $fresh2 = $int & 127;
+        while (Runs.{kind}[$fresh1] == Runs.{kind}[$fresh2]) {{ $fresh1++; $fresh2++; }} h = h * 31 + $fresh1; }}
+""" for kind in ("bytes", "chars", "ints", "longs")] + ["""
+    2 { int $fresh1 = $int & 15; for (CELL._int = $int & 3; CELL._int < $fresh1; CELL._int += {{1 2 3}})
+        h += $leaf_ints[CELL._int] / $leaf_int; }
+    2 { CELL._long = h; for (int $fresh1 = 0; $fresh1 < {{3 12}}; $fresh1++) { if ($probe) break;
+        CELL._long = CELL._long * 3 + $leaf_longs[$fresh1]; h += 7 / $leaf_int; } }
+    2 for (int $fresh1 = $int & 3; $fresh1 > 0; $fresh1--) h += ((Base) $leaf_Object).$field_int + $leaf_rows[3][5];
+    1 for (int $fresh1 = $int & 3; $fresh1 > 0 && $leaf_Object1 instanceof Base; $fresh1--)
+        h += ((Base) $leaf_Object1).$field_long;
+    1 for (int $fresh1 = 0; $fresh1 < ($leaf_int & 3) && $leaf_rows1.length > 5; $fresh1++) h += $leaf_rows1[5].length;
+"""]
+
 STATEMENTS = table("""
     14 h = h * 31 + ${{int int int long long byte short char}};
     5 h = mix(h, hash(${{float double boolean reference}}));
@@ -282,6 +300,24 @@ STATEMENTS = table("""
     1 if ($rarely) h += initialized + $lazy.value + 7 * initialized;
     2 if ($rarely) throw new {{Trouble Trouble IllegalStateException Error}}("thrown");
     0.5 if ($boolean) throw new Trouble("thrown");
+    1.5 { Integer $fresh1 = $int % 300; h += $long; if ($rarely) h += $fresh1 == (Integer) (int) $fresh1 ? 1 : 2; }
+    1 { Long $fresh1 = $long; h += $fresh1 / $leaf_int; if ($rarely) escaped = $fresh1; }
+""") + [form for text in TIGHT_LOOPS for form in table(text.replace("\n        ", " "))]
+
+# What is done with @o, an object that has just been made.
+OBJECT_USES = table("""
+    4 if ($rarely) h += hash(@o) + hash(Thread.holdsLock(@o));
+    3 if (($int & 7) == 1) escaped = @o;
+    1 if ($boolean) { escaped = @o; h += hash(escaped == @o); }
+    1 h += hash((Object) @o == $Object);
+    1 if ($rarely) h += $lazy.value + hash(pick($int));
+    2 h += 100 / $leaf_int;
+""")
+CELL_USES = table("""
+    3 h += @o.add($leaf_int) + @o.inner.add($leaf_int);
+    1 if (($int & 3) == 1) escaped = @o.inner;
+    1 if ($boolean) @o.inner = new Cell();
+    1 @o.inner._Object = $Pair;
 """)
 
 # What was read or written is read again, after something that may have changed it.

@@ -6,10 +6,11 @@ from dataclasses import replace
 from . import literals
 from .expressions import Expressions
 from .loops import INDEXES, LOOPS
-from .model import ELEMENTS, LIKELY_TYPES, Code, Scope, Statement, Variable, World
-from .patterns import ASSIGNMENTS, STATEMENTS
+from .model import ELEMENTS, LIKELY_TYPES, PRIMITIVE, Code, Scope, Statement, Variable, World
+from .patterns import ASSIGNMENTS, CELL_USES, OBJECT_USES, STATEMENTS
 
 MAX_DEPTH = 4
+CELL_TYPES = [*PRIMITIVE, "int", "int", "long", "Object", "Integer", "Long"]
 CAUGHT = ["ArithmeticException", "IndexOutOfBoundsException", "NullPointerException", "Trouble", "ClassCastException",
           "ArrayStoreException | NegativeArraySizeException", "LinkageError"]
 
@@ -115,6 +116,28 @@ class Statements:
         head = self.fill(f"{variable.declaration()} = ${variable.kind};")
         return ["{", head, *self.block(self.scope.having(variable)), "}"]
 
+    def local_object(self) -> Code:
+        """An object or a short array whose parts serve as variables. It escapes only now and then, if at all."""
+        name, kinds = self.dice.fresh_name("o"), self.dice.choices(CELL_TYPES, k=3)
+        is_cell = self.dice.chance(0.7)
+        if is_cell:
+            head = f"Cell {name} = new Cell(); {name}.inner = new Cell();"
+            parts = [Variable(f"{name}{self.dice.choice(['', '', '.inner'])}._{kind}", kind) for kind in kinds]
+        else:
+            head = f"{kinds[0]}[] {name} = {{${kinds[0]}, $leaf_{kinds[0]}, $leaf_{kinds[0]}}};"
+            parts = [Variable(f"{name}[{index}]", kinds[0]) for index in range(3)]
+        inside = Statements(self.world, self.scope.having(*parts * 3))
+
+        def uses() -> Code:
+            forms = self.dice.choices([OBJECT_USES, *[CELL_USES] * is_cell], k=self.dice.randint(1, 2))
+            return [Statement([inside.fill(self.dice.weighted(form)).replace("@o", name)]) for form in forms]
+
+        body = [*inside.block(), *uses(), *inside.block()]
+        for _ in range(self.dice.choice([0, 0, 1, 2])):
+            body = [f"synchronized ({name}) {{", *body, "}"]
+        sums = [f"h = h * 31 + hash({part.name});" for part in parts]
+        return ["{", self.fill(head), *body, *sums, *uses(), "}"]
+
     def body(self, variable_count: int, statement_count: int) -> Code:
         """All that is between a method's braces."""
         variables = [self._variable() for _ in range(variable_count)]
@@ -151,5 +174,5 @@ SIMPLE: list[tuple[float, Maker]] = [
 ]
 COMPOUND: list[tuple[float, Maker]] = [
     (7, Statements.branch), (9, Statements.loop), (2, Statements.switch), (3, Statements.attempt),
-    (1, Statements.locked), (2, Statements.declaration),
+    (1, Statements.locked), (2, Statements.declaration), (5, Statements.local_object),
 ]
