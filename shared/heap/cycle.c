@@ -134,12 +134,21 @@ static void remark(int64_t deadline) {
     end_marking();
 }
 
-// Whether the room that there was is going faster than marking gets on.
+// The share of the room that there was when marking began.
+static double room_gone(void) {
+    if (old_capacity() <= used_at_start) return 1;
+    double start = (double)used_at_start;
+    return MIN(((double)old_pressure() - start) / ((double)old_capacity() - start), 1);
+}
+
 static bool is_falling_behind(void) {
-    if (old_capacity() <= used_at_start) return true;
-    double used = (double)old_pressure(), start = (double)used_at_start;
-    double room_gone = (used - start) / ((double)old_capacity() - start);
-    return room_gone > 0.5 && room_gone > (double)marker_marked_bytes() / used;
+    return room_gone() > 0.5 && room_gone() >= (double)marker_marked_bytes() / (double)old_pressure();
+}
+
+// Little at first, and half the goal as the room runs out: still far less than ending the cycle in one pause.
+static int64_t help_nanos(void) {
+    double urgency = 2 * room_gone() - 1;
+    return pauses_extra_nanos() + (int64_t)(urgency * urgency * urgency * (double)pauses_goal_nanos() / 2);
 }
 
 void cycle_after_young(const CyclePlan *plan, int64_t pause_start) {
@@ -150,7 +159,8 @@ void cycle_after_young(const CyclePlan *plan, int64_t pause_start) {
         remarks++;
         remark(deadline + pauses_extra_nanos() * (remarks - MIN(remarks, PATIENT_REMARKS)));
     } else if (phase == PHASE_MARKING && is_falling_behind()) {
-        while (phase == PHASE_MARKING && monotonic_nanos() < deadline + pauses_extra_nanos()) cycle_step();
+        deadline += help_nanos();
+        while (phase == PHASE_MARKING && monotonic_nanos() < deadline) cycle_step();
     } else if (phase == PHASE_DEFRAGMENTING && !defragmentation.is_active) {
         phase = PHASE_IDLE;
     } else if (options.stress_gc) {

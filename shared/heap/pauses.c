@@ -2,7 +2,10 @@
 
 #include "base/futex.h"
 
-enum { LONGEST_GOAL_MILLIS = 1000000, ASKED_GOAL_SHARE = 10, UNASKED_GOAL_SHARE = 5 };
+enum { LONGEST_GOAL_MILLIS = 1000000 };
+
+// Down to a few milliseconds, pauses of half the length cost little more in all.
+enum { LARGEST_AIM_SHARE = 5, AIM_SHARE = 25, CHEAP_AIM_NANOS = 4 * NANOS_PER_MILLI };
 
 // Less than this says more about the fixed costs.
 enum { TELLING_CARDS = 10000, TELLING_BYTES = 1 << 20 };
@@ -14,7 +17,8 @@ int64_t pauses_goal_nanos(void) {
 }
 
 int64_t pauses_young_nanos(void) {
-    return pauses_goal_nanos() / (options_want_low_pauses() ? ASKED_GOAL_SHARE : UNASKED_GOAL_SHARE);
+    int64_t goal = pauses_goal_nanos();
+    return MIN(goal / LARGEST_AIM_SHARE, options_want_low_pauses() ? CHEAP_AIM_NANOS + goal / AIM_SHARE : goal);
 }
 
 static void learn(double *cost, int64_t nanos, size_t count) { *cost += ((double)nanos / (double)count - *cost) / 4; }

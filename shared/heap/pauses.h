@@ -6,8 +6,8 @@
 // -XX:MaxGCPauseMillis.
 int64_t pauses_goal_nanos(void);
 
-// What a young collection aims at. That is a small part of the goal, for a pause takes twice as long whenever a helper
-// finds no processor; and a larger one in a job that has not asked to pay for short pauses.
+// What a young collection aims at. That is a small part of the goal, for a pause takes two or three times as long when
+// a helper loses its processor; and a larger one in a job that has not asked to pay for short pauses.
 int64_t pauses_young_nanos(void);
 
 // What marking or defragmentation may add to one.

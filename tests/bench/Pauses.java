@@ -1,8 +1,13 @@
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -123,12 +128,90 @@ public class Pauses {
         }
     }
 
+    /** A message broker: every message is kept, with an index by key, until its topic drops it as the oldest. */
+    static class Broker implements Shape {
+        record Message(String key, Map<String, String> headers, byte[] body) {}
+
+        record Topic(ArrayDeque<Message> log, TreeMap<String, Message> latest) {}
+
+        static final int TOPICS = 500, MESSAGE_BYTES = 920;
+        final Topic[] topics = new Topic[TOPICS];
+        final long retained;
+
+        Broker(long bytes) {
+            retained = bytes / MESSAGE_BYTES / TOPICS;
+            Arrays.setAll(topics, i -> new Topic(new ArrayDeque<>(), new TreeMap<>()));
+            SplittableRandom random = new SplittableRandom(1);
+            for (long i = 0; i < retained * TOPICS; i++) operate(random);
+        }
+
+        public void operate(SplittableRandom random) {
+            Topic topic = topics[random.nextInt(TOPICS)];
+            String key = "k" + random.nextInt(1000);
+            byte[] packet = ("{" + key + ":" + "x".repeat(random.nextInt(50, 1400)) + "}").getBytes();
+            Message message = new Message(key, Map.of("id", Long.toHexString(random.nextLong())), packet);
+            synchronized (topic) {
+                topic.log.add(message);
+                topic.latest.put(key, message);
+                if (topic.log.size() <= retained) return;
+                Message oldest = topic.log.remove();
+                if (oldest.body[0] != '{') throw new AssertionError("message " + oldest.key);
+                if (topic.latest.get(oldest.key) == oldest) topic.latest.remove(oldest.key);
+            }
+        }
+    }
+
+    /** A social network: users follow and unfollow each other, post into their followers' feeds, and read their own. */
+    static class Network implements Shape {
+        record Post(User author, String text) {}
+
+        static final class User {
+            final Set<User> followers = ConcurrentHashMap.newKeySet();
+            final Post[] feed = new Post[16];
+            int received;
+        }
+
+        static final int USER_BYTES = 1650, FOLLOWERS = 8;
+        final User[] users;
+
+        Network(long bytes) {
+            users = new User[(int) (bytes / USER_BYTES)];
+            Arrays.setAll(users, i -> new User());
+            SplittableRandom random = new SplittableRandom(1);
+            for (User user : users) {
+                for (int i = 0; i < FOLLOWERS; i++) user.followers.add(users[random.nextInt(users.length)]);
+                for (int i = 0; i < 4; i++) user.feed[i * 4] = post(user, random);
+            }
+        }
+
+        static Post post(User author, SplittableRandom random) {
+            return new Post(author, "#".repeat(random.nextInt(20, 400)));
+        }
+
+        public void operate(SplittableRandom random) {
+            User user = users[random.nextInt(users.length)];
+            int choice = random.nextInt(20);
+            if (choice == 0) {
+                Post post = post(user, random);
+                for (User follower : user.followers) follower.feed[follower.received++ & 15] = post;
+            } else if (choice == 1 && user.followers.add(users[random.nextInt(users.length)])) {
+                user.followers.remove(user.followers.iterator().next());
+            } else {
+                StringBuilder page = new StringBuilder();
+                for (Post post : user.feed) page.append(post == null ? "" : post.text).append('\n');
+                sink = page.toString();
+            }
+        }
+    }
+
     public static void main(String[] arguments) throws InterruptedException {
         long bytes = Long.parseLong(arguments[1]) << 20;
         Shape shape = switch (arguments[0]) {
             case "cache" -> new Cache(bytes);
             case "forest" -> new Forest(bytes);
-            default -> new Sessions(bytes);
+            case "sessions" -> new Sessions(bytes);
+            case "broker" -> new Broker(bytes);
+            default -> new Network(bytes);
         };
         LongAdder operations = new LongAdder();
         for (int i = 0; i < Integer.parseInt(arguments[2]); i++) {

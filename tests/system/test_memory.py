@@ -257,6 +257,11 @@ def test_low_pause_collector_frees_old_objects_without_a_full_collection(memory)
     assert "Pause Remark" in log and "Pause Full" not in log
 
 
+def test_remark_finds_objects_that_were_born_old_while_it_was_due(memory):
+    flags = "-XX:+UseG1GC -XX:PretenureSizeThreshold=512 -XX:InitiatingHeapOccupancyPercent=1 -XX:+VerifyHeap -Xmn2m"
+    assert "Concurrent Sweep" in memory(f"{flags} -Xmx100m -Xlog:gc", "keep:20 renew:150")
+
+
 def test_regions_are_emptied_when_objects_do_not_fit_the_holes(memory):
     flags = "-XX:+UseG1GC -XX:+ExplicitGCInvokesConcurrent -XX:PretenureSizeThreshold=64k -XX:+VerifyHeap -Xmx100m"
     log = memory(f"{flags} -Xlog:gc", "keep:40 gc thin:8 gc churn:200 arrays:100 gc gc")
