@@ -70,6 +70,12 @@ static void take_hints(const Wire__App *app, Bytes hints) {
     }
 }
 
+// Some class paths are made for one run, as by a test runner that names a temporary jar.
+static bool may_be_one_off(const Wire__Report *report) {
+    return report->lender_sufficed &&
+           SQL_RUN("SELECT 1 FROM layers WHERE key = ? AND runs = 1", SQL_TEXT(report->app->key));
+}
+
 void intake_report(const Wire__Report *report) {
     Wire__Report description = *report;
     description.hints.len = 0;
@@ -87,7 +93,7 @@ void intake_report(const Wire__Report *report) {
 
     note_use(jdk_key, report->jdk_layer, report->layer_problem);
     if (app) note_use(app->key, report->app_layer, report->layer_problem);
-    bool has_news = app && report->hints.len;
+    bool has_news = app && report->hints.len && !may_be_one_off(report);
     if (report->needs_jdk_layer || has_news) builds_ensure_jdk(jdk_key);
     // Hints that no build could take would only pile up.
     if (has_news && (catalog_check(jdk_key, false) || builds_are_allowed(jdk_key)))

@@ -164,13 +164,17 @@ static void add_claimed_classes(Arena *arena, Usage *usage) {
     }
 }
 
+static bool has_used_something_new(const Survey *survey) {
+    if (survey->new_classes) return true;
+    uint32_t enough = layer_contents.is_first && !*layer_status.lender.text ? 1 : METHODS_WORTH_A_BUILD;
+    return options.execution == EXECUTE_MIXED &&
+           (survey->usage.overridden.count || survey->new_methods >= enough || survey->has_hot_method);
+}
+
 static bool is_worth_a_build(const Survey *survey) {
     if (!layer_status.may_have_application) return false;
     if (layer_status.application != WIRE__LAYER_USE__USED) return true;
-    if (layer_status.distrusted || layer_status.touched_input || survey->new_classes) return true;
-    return options.execution == EXECUTE_MIXED &&
-           (survey->usage.overridden.count ||
-            survey->new_methods >= (layer_contents.is_first ? 1 : METHODS_WORTH_A_BUILD) || survey->has_hot_method);
+    return layer_status.distrusted || layer_status.touched_input || has_used_something_new(survey);
 }
 
 void report_describe_job(Arena *arena, Wire__Report *report) {
@@ -190,6 +194,7 @@ void report_describe_job(Arena *arena, Wire__Report *report) {
     report->n_misses = survey.misses.count;
     report->misses = survey.misses.items;
     if (!is_worth_a_build(&survey)) return;
+    report->lender_sufficed = *layer_status.lender.text && !layer_contents.is_whole && !has_used_something_new(&survey);
     if (layer_contents.is_whole) add_claimed_classes(arena, &survey.usage);
     survey.usage.streams = inflated_misses(arena);
     Bytes hints = hints_encode(arena, &survey.usage);

@@ -104,6 +104,19 @@ def test_editing_a_program_keeps_its_library_cached_and_compiled(warm_carafe, cl
     assert missed(why) <= 2 and why["methods_interpreted"] < LIBRARY_CLASSES
 
 
+def test_a_class_path_for_one_run_gets_no_layer_if_it_can_borrow_one(carafe, classes, tmp_path):
+    pack(tmp_path / "library.jar", classes / "library")
+    pack(tmp_path / "program.jar", classes / "two")
+    (tmp_path / "nothing").mkdir()
+
+    def layers_after(name):
+        manifest = f"Main-Class: Main\r\nClass-Path: program.jar library.jar\r\nName-Of-Run: {name}\r\n"
+        check(carafe, "-jar", pack(tmp_path / f"{name}.jar", tmp_path / "nothing", manifest))
+        return len(list(carafe.cache.rglob("*.layer")))
+
+    assert [layers_after(name) for name in ("first", "first", "second", "third", "third")] == [2, 2, 2, 2, 3]
+
+
 def test_new_program_borrows_a_library_and_then_gets_its_own_layer(carafe, classes, tmp_path):
     library = pack(tmp_path / "library.jar", classes / "library")
     warm_up(carafe, "-cp", f"{classes / 'one'}:{library}", "Main")
