@@ -47,6 +47,15 @@ static void add_generated_methods(Thread *t, Arena *arena, MethodList *methods) 
     }
 }
 
+// A slot's classes get new mirrors in each job.
+static void store_constants(Thread *t) {
+    EACH_CLASS (klass) {
+        if (!klass->has_constant_statics || klass->loader->slot || class_is_initialized(klass)) continue;
+        if (!class_store_constants(t, klass)) build_check(t, klass->name->text);
+        klass->has_constant_statics = false;
+    }
+}
+
 // So that no job has to write to a shared string. One whose hash is 0 is left for the job to find that out.
 static void hash_pinned_strings(void) {
     Bytes space = heap_pinned_space();
@@ -118,6 +127,7 @@ void build_layer(Thread *t, Arena *arena, MethodList methods, CodeUse use) {
     link_all(t, arena);
     class_path_note_needs();
     snapshot_trivial_classes(t);
+    store_constants(t);
     hide_until_claimed();
     collect_into_pinned_space(t);
     hash_pinned_strings();

@@ -82,6 +82,7 @@ static MethodList common_methods(Thread *t) {
 }
 
 static void build_jdk_layer(void) {
+    arena_reserve(&layer_class_files, JDK_CLASS_FILE_BYTES - PAGE_BYTES);
     Thread *t = vm_create();
     snapshot_jdk(t);
     build_layer(t, &arena, common_methods(t), CODE_FOR_JDK);

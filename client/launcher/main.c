@@ -7,10 +7,10 @@
 #include "diagnostics/crash.h"
 #include "jdk/boot.h"
 #include "jdk/signals.h"
+#include "jni/malloc_tuning.h"
 #include "layer/job.h"
 #include "wire/installation.h"
 #include <errno.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -29,14 +29,6 @@ static _Noreturn void exec_tool(char **arguments) {
 // Native code keeps the addresses of its blocks in Java objects, where LeakSanitizer cannot see them.
 __attribute__((visibility("default"))) int __lsan_is_turned_off(void) { return 1; }
 #endif
-
-// By default malloc returns memory as soon as it can, and each large class file or compilation faults it in again; and
-// a thread's arena grows a page at a time, by a system call each.
-static void tune_malloc(void) {
-    mallopt(M_MMAP_THRESHOLD, MIB);
-    mallopt(M_TRIM_THRESHOLD, 4 * MIB);
-    mallopt(M_TOP_PAD, 4 * MIB);
-}
 
 // Everything between the command line and the first Java code.
 static Thread *create_job_vm(void) {
@@ -79,7 +71,7 @@ int main(int count, char **arguments) {
     if (!tool && count >= 2 && strcmp(arguments[1], "warm") == 0) return warm_jars(arguments + 2);
     if (!tool && (count < 2 || strcmp(arguments[1], "run") != 0)) exec_tool(arguments);
     Launch launch = command_line_parse(tool ?: jdk_tool_named("java"), arguments + (tool ? 1 : 2));
-    tune_malloc();
+    malloc_tune();
     crash_reports_start();
     signals_start();
     start_main_thread(&launch);

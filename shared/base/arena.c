@@ -34,6 +34,11 @@ static COLD void *allocate_in_new_chunk(Arena *arena, size_t size) {
     return block;
 }
 
+void arena_reserve(Arena *arena, size_t size) {
+    arena->cursor = add_chunk(arena, sizeof(ArenaChunk) + size);
+    arena->limit = arena->cursor + size;
+}
+
 static void *bump(Arena *arena, size_t size) {
     uint8_t *block = arena->cursor;
     if (UNLIKELY(!block || size > (size_t)(arena->limit - block))) return allocate_in_new_chunk(arena, size);

@@ -25,6 +25,9 @@ char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 #define ARENA_NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))
 
+// Has the next `size` bytes of an arena in a section lie together.
+void arena_reserve(Arena *arena, size_t size);
+
 // Zeroed bytes in SECTION_GUARDS, aligned to 8 and never freed: for the few larger things that most jobs write.
 void *guards_allocate(size_t size) __attribute__((returns_nonnull));
 

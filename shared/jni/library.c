@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "base/options.h"
 #include "jni/functions.h"
+#include "jni/malloc_tuning.h"
 #include "jni/start.h"
 #include "runtime/exception.h"
 
@@ -34,7 +35,7 @@ static bool is_in_jdk(const char *path) {
 }
 
 static void *open_library(const char *path) {
-    void *handle = dlopen(path, RTLD_LAZY);
+    void *handle = is_in_jdk(path) ? dlopen_sparing_memory(path) : dlopen(path, RTLD_LAZY);
     if (!handle) return NULL;
     if (!is_in_jdk(path)) {
         STORE_RELEASE(&has_loaded_others, true);

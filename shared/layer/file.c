@@ -1,5 +1,6 @@
 #include "layer/file.h"
 
+#include "base/options.h"
 #include "layer/layer.h"
 #include "wire/message.h"
 #include <errno.h>
@@ -43,7 +44,9 @@ static bool parts_fit(const LayerFile *layer, const LayerFile *base) {
         bool is_in_file = part->offset && part->offset < layer->size && part->size <= layer->size - part->offset;
         if (part->size && !is_in_file) return false;
     }
-    return layer->header.heap_bytes <= layer->header.parts[PART_HEAP].size;
+    const LayerHeader *header = &layer->header;
+    return header->heap_bytes <= header->parts[PART_HEAP].size &&
+           header->state_bytes <= header->parts[SECTION_STATE].size;
 }
 
 bool layer_file_read(LayerFile *layer, const LayerFile *base) {
@@ -96,7 +99,10 @@ static bool map_sections(const LayerFile *jdk, const LayerFile *top) {
         if (top != jdk && is_read_only(section) && !map_part(jdk, section)) return false;
         if (!map_part(top, section)) return false;
         const LayerPart *part = &top->header.parts[section];
-        section_adopt(section, (uint8_t *)(part->address + part->size));
+        // A job that wrote to the padding would break up a huge page; a layer that skipped it would be larger.
+        bool fills_padding = section == SECTION_STATE && options.building_layer;
+        size_t used = fills_padding ? align_up(top->header.state_bytes, PAGE_BYTES) : part->size;
+        section_adopt(section, (uint8_t *)(part->address + used));
     }
     return true;
 }
@@ -133,9 +139,23 @@ static bool write_at(int fd, uint64_t offset, const void *data, size_t size) {
     return lseek(fd, (off_t)offset, SEEK_SET) >= 0 && write_fully(fd, (Bytes){data, size});
 }
 
+// The page cache keeps a file in pages no larger than the writes.
+static bool write_part(int fd, const LayerPart *part, size_t small_paged_bytes) {
+    enum { SMALL_WRITE_BYTES = 64 << 10 };
+    const uint8_t *data = (const uint8_t *)part->address;
+    // A write that meets an untouched page goes on in small pieces.
+    madvise((void *)data, part->size, MADV_POPULATE_READ);
+    for (size_t at = 0, size = 0; at < part->size; at += size) {
+        size = at < small_paged_bytes ? SMALL_WRITE_BYTES : part->size - at;
+        if (!write_at(fd, part->offset + at, data + at, size)) return false;
+    }
+    return true;
+}
+
 bool layer_file_write(int fd, const LayerSummary *summary) {
     LayerHeader header = {
         .base_id = mapped.header.id, .globals_size = globals_size(), .heap_bytes = heap_pinned_space().length};
+    header.state_bytes = (size_t)(section_top(SECTION_STATE) - section_start(SECTION_STATE));
     header.summary = *summary;
     memcpy(header.magic, magic, sizeof(magic));
     if (getrandom(&header.id, sizeof(header.id), 0) != sizeof(header.id)) return false;
@@ -143,9 +163,8 @@ bool layer_file_write(int fd, const LayerSummary *summary) {
     uint64_t free_offset = sizeof(header) + globals_size();
     for (int i = 0; i < PART_COUNT; i++) {
         LayerPart part = header.parts[order[i]] = part_to_write(order[i], free_offset);
-        // A write that meets an untouched page goes on in small pieces, which the page cache keeps in small pages.
-        madvise((void *)part.address, part.size, MADV_POPULATE_READ);
-        if (!write_at(fd, part.offset, (const void *)part.address, part.size)) return false;
+        bool has_class_files = order[i] == SECTION_CONSTANT && !header.base_id;
+        if (!write_part(fd, &part, has_class_files ? JDK_CLASS_FILE_BYTES : 0)) return false;
         free_offset = part.offset + part.size;
     }
     return write_at(fd, 0, &header, sizeof(header)) && write_at(fd, sizeof(header), layered_start, globals_size());

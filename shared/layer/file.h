@@ -13,6 +13,10 @@ typedef struct LayerPart {
     uint64_t address, size, offset;
 } LayerPart;
 
+// The JDK layer's constant part starts with this much of its class files, which is most of them. A warm job reads only
+// a few bytes here and there, so they are kept in small pages.
+enum { JDK_CLASS_FILE_BYTES = 12 << 20 };
+
 enum { SUMMARY_JARS = 128 };
 
 // Enough about an application's layer to tell whether another application could use it.
@@ -29,7 +33,7 @@ typedef struct LayerHeader {
     uint64_t id;       // Random.
     uint64_t base_id;  // Of the JDK layer beneath, or 0.
     uint64_t globals_size;
-    uint64_t heap_bytes;  // The heap's part without its padding.
+    uint64_t heap_bytes, state_bytes;  // Those parts without their padding.
     LayerPart parts[PART_COUNT];
     LayerSummary summary;
 } LayerHeader;

@@ -26,6 +26,8 @@ typedef struct Derivation {
     const Symbol *name;
 } Derivation;
 
+Arena layer_class_files = {.source = 1 + SECTION_CONSTANT};
+
 static _Thread_local const Derivation *innermost_derivation;
 
 static COLD void reject(Thread *t, const char *error_class, const char *message) {
@@ -53,7 +55,8 @@ static const ClassFile *parse(Thread *t, const ClassDefinition *definition) {
     Loader *loader = definition->loader;
     Bytes bytes = definition->bytes;
     if (!definition->in_image || options.building_layer)
-        bytes.data = arena_copy(&loader->constant, bytes.data, bytes.length);
+        bytes.data =
+            arena_copy(options.building_layer ? &layer_class_files : &loader->constant, bytes.data, bytes.length);
     ParseOptions how = {.expected_name = definition->name ? definition->name->text : NULL,
                         .trusted = definition->trusted || loader->kind <= LOADER_PLATFORM,
                         .skip_name_checks = definition->in_image,

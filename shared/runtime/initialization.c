@@ -51,7 +51,7 @@ static void finish(Class *klass, ClassState state) {
     pthread_cond_broadcast(&some_class_finished);
 }
 
-static bool store_constant_statics(Thread *t, const Class *klass) {
+bool class_store_constants(Thread *t, const Class *klass) {
     const ClassFile *file = klass->file;
     for (uint32_t i = 0; i < file->field_count; i++) {
         uint16_t index = file->fields[i].constant_value;
@@ -144,7 +144,7 @@ static bool run_initialization(Thread *t, Class *klass) {
     ACTIVITY_SCOPE(ACTIVITY_INITIALIZING);
     Initialization running = {innermost_initialization, klass};
     innermost_initialization = &running;
-    bool ready = (!klass->has_constant_statics || store_constant_statics(t, klass)) && initialize_supertypes(t, klass);
+    bool ready = (!klass->has_constant_statics || class_store_constants(t, klass)) && initialize_supertypes(t, klass);
     if (ready && klass->initializer) call_java(t, klass->initializer);
     bool succeeded = ready && !t->exception;
     if (succeeded) {

@@ -70,3 +70,11 @@ MUST_CHECK bool class_demand(Thread *t, Class *klass);
 
 // A class whose host is not valid is its own (JVMS 5.4.4). Never NULL, but a VirtualMachineError may be pending.
 Class *class_nest_host(Thread *t, Class *klass);
+
+// Gives the static fields that have a ConstantValue their values, which the builder does ahead of initialization.
+// Returns false with an exception pending. May collect.
+MUST_CHECK bool class_store_constants(Thread *t, const Class *klass);
+
+// Where the builder keeps the bytes of class files. A warm job reads few of them, and should not have to map them
+// along with the rest.
+extern Arena layer_class_files;

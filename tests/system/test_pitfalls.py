@@ -174,6 +174,17 @@ def test_two_jobs_share_code_and_nothing_else(warm_carafe, programs):
         assert one.communicate()[0] == "one one\n"
 
 
+def test_a_small_job_has_under_a_mebibyte_of_its_own(warm_carafe, programs):
+    arguments = ["-cp", programs, "Neighbour", "x"]
+    for _ in range(2):
+        warm_carafe.warm(*arguments)
+    with start(warm_carafe, *arguments) as job:
+        job.stdout.readline()
+        memory = Path(f"/proc/{job.pid}/smaps_rollup").read_text()
+        job.communicate()
+    assert int(re.search(r"^Anonymous: +(\d+)", memory, re.M)[1]) < 1024
+
+
 def test_cold_stampede_leaves_one_daemon_and_holds_no_pipe(carafe, programs):
     jobs = [start(carafe, "-cp", programs, "Neighbour", "x") for _ in range(50)]
     assert [job.communicate(timeout=100)[0] for job in jobs] == ["nobody null\nx x\n"] * 50
