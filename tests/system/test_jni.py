@@ -30,6 +30,15 @@ def test_jni_behaves_as_in_java(carafe, folder, flag):
     assert (result.stdout, result.stderr, result.returncode) == (expected.stdout, "", 0)
 
 
+@pytest.mark.parametrize("collector", ["-XX:+UseSerialGC", "-XX:+UseG1GC"])
+def test_collections_wait_for_critical_sections(warm_carafe, folder, collector):
+    flags = [collector, "-XX:+VerifyHeap", "-XX:StressGC=500",
+             "-Djava.util.concurrent.ForkJoinPool.common.parallelism=3"]
+    result = warm_carafe.run(*flags, "-Djava.library.path=.", "-cp", ".", "Critical", cwd=folder)
+    total = sum(500 * (seed + turn) + sum(range(500)) for seed in range(4) for turn in range(600))
+    assert (result.stdout, result.stderr, result.returncode) == (f"{total}\natexit\n", "", 0)
+
+
 def test_deleted_local_references_are_used_again(carafe, folder):
     result = carafe.run("-Xshare:off", *natives(20_000_000), cwd=folder)
     assert result.returncode == 0, result.stderr

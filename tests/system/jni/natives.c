@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define JNI(function, ...) (*env)->function(env __VA_OPT__(, ) __VA_ARGS__)
 #define NATIVE(Type, name, ...) JNIEXPORT Type Java_Natives_##name(JNIEnv *env, jclass self, ##__VA_ARGS__)
@@ -213,4 +214,14 @@ NATIVE(jboolean, locks, jobject other) {
         JNI(CallStaticBooleanMethod, thread, holds, self) && JNI(CallStaticBooleanMethod, thread, holds, other);
     JNI(MonitorExit, other);
     return both;
+}
+
+// For Critical.java. An array that moved meanwhile would lose the sums.
+JNIEXPORT void Java_Critical_addSlowly(JNIEnv *env, jclass self, jintArray from, jintArray to) {
+    jsize length = JNI(GetArrayLength, from);
+    jint *terms = JNI(GetPrimitiveArrayCritical, from, NULL), *sums = JNI(GetPrimitiveArrayCritical, to, NULL);
+    usleep(50);
+    for (jsize i = 0; i < length; i++) sums[i] += terms[i];
+    JNI(ReleasePrimitiveArrayCritical, to, sums, 0);
+    JNI(ReleasePrimitiveArrayCritical, from, terms, JNI_ABORT);
 }
