@@ -111,7 +111,7 @@ typedef VECTOR(Wire__Hints *) HintsList;
 
 static Wire__Hints *read_hints(Arena *arena, HintsList *all, const char *path) {
     AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
-    Wire__Hints *hints = fd < 0 ? NULL : message_read(fd, &wire__hints__descriptor);
+    Wire__Hints *hints = fd < 0 ? NULL : message_read_into(arena, fd, &wire__hints__descriptor);
     if (hints) VECTOR_PUSH(arena, all, hints);
     return hints;
 }
@@ -154,7 +154,6 @@ Usage hints_apply(Thread *t, Arena *arena, const Wire__BuildRequest *request) {
         for (size_t i = 0; i < (*hints)->n_methods; i++) add_method(&reader, (*hints)->methods[i]);
         for (size_t i = 0; i < (*hints)->n_overridden; i++) add_overridden(&reader, (*hints)->overridden[i]);
         for (size_t i = 0; i < (*hints)->n_streams; i++) VECTOR_PUSH(arena, &streams, (*hints)->streams[i]);
-        wire__hints__free_unpacked(*hints, NULL);
     }
     reader.usage.streams = streams_keep(arena, streams);
     return reader.usage;

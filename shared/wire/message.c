@@ -48,13 +48,22 @@ bool message_write(int fd, const ProtobufCMessage *message) {
     return packed && write_fully(fd, (Bytes){packed, length});
 }
 
-void *message_read(int fd, const ProtobufCMessageDescriptor *type) {
+static void *read_with(ProtobufCAllocator *allocator, int fd, const ProtobufCMessageDescriptor *type) {
     struct stat file;
     if (fstat(fd, &file) != 0 || !S_ISREG(file.st_mode) || (size_t)file.st_size > MESSAGE_LIMIT) return NULL;
     size_t length = (size_t)file.st_size;
     AUTO_FREE uint8_t *packed = malloc(length + 1);
     if (!packed || pread(fd, packed, length, 0) != file.st_size) return NULL;
-    return protobuf_c_message_unpack(type, NULL, length, packed);
+    return protobuf_c_message_unpack(type, allocator, length, packed);
+}
+
+void *message_read(int fd, const ProtobufCMessageDescriptor *type) { return read_with(NULL, fd, type); }
+
+static void *allocate_in_arena(void *arena, size_t size) { return arena_allocate(arena, size); }
+static void leave_in_arena(UNUSED void *arena, UNUSED void *block) {}
+
+void *message_read_into(Arena *arena, int fd, const ProtobufCMessageDescriptor *type) {
+    return read_with(&(ProtobufCAllocator){allocate_in_arena, leave_in_arena, arena}, fd, type);
 }
 
 static bool send_as_file(int socket, Bytes packed) {

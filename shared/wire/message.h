@@ -1,7 +1,7 @@
 // Messages in files and on sockets. What is read belongs to the caller.
 #pragma once
 
-#include "base/common.h"
+#include "base/arena.h"
 #include "proto/daemon.pb-c.h"
 
 #define MESSAGE_LIMIT (64 * MIB)
@@ -14,6 +14,9 @@ MUST_CHECK bool message_write(int fd, const ProtobufCMessage *message);
 
 // Reads the whole of the regular file `fd` as one message of `type`. NULL if it is not one, or over MESSAGE_LIMIT.
 void *message_read(int fd, const ProtobufCMessageDescriptor *type);
+
+// The same, for a message of many parts: it lives in `arena`, and is not to be freed.
+void *message_read_into(Arena *arena, int fd, const ProtobufCMessageDescriptor *type);
 
 // Queues `envelope` as one packet; a large one travels as a memfd. Never blocks and raises no signal.
 MUST_CHECK bool message_send(int socket, const Wire__Envelope *envelope);

@@ -2,11 +2,14 @@
 
 import itertools
 import shutil
+import signal
 import subprocess
+import zipfile
+from collections import Counter
 
 import pytest
 
-from harness import ENVIRONMENT, Carafe, eventually
+from harness import ENVIRONMENT, Carafe, eventually, javac, stock_java
 
 
 def failures(pytestconfig, kind, power, marker):
@@ -45,23 +48,94 @@ def test_cache_heals_after_a_failure_in_the_daemon(pytestconfig, build, mocked, 
         shutil.rmtree(mocked.cache)
 
 
-@pytest.mark.parametrize("kind, power", [("write", 1), ("allocation", 5)])
-def test_failure_in_the_builder_publishes_nothing_wrong(pytestconfig, build, host_jar, tmp_path, kind, power):
-    programs = shutil.copytree(build / "bin", tmp_path / "bin")
-    arguments = ["-cp", host_jar, "Shapes"]
-    with Carafe(programs, tmp_path / "cache") as carafe:
-        expected = carafe.warm(*arguments).stdout
-        builder = programs / "carafe-builder"
-        builder.rename(programs / "real-builder")
-        for failure in failures(pytestconfig, kind, power, tmp_path / "failed"):
-            builder.write_text(f"#!/bin/sh\nFAIL='{failure}' LD_PRELOAD='{build}/tests/libfailing.so' "
-                               f"exec '{programs}/real-builder'\n")
-            builder.chmod(0o755)
-            carafe.do("evict", "Shapes")
-            carafe.warm(*arguments)
-            problems = carafe.json("status")["problems"]
-            assert "Segmentation" not in str(problems), failure
-            if not problems:
-                result = carafe.warm(*arguments)
-                assert (result.stdout, result.stderr) == (expected, ""), failure
-                assert carafe.json("why")["app_layer"] == "used", failure
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    """The arguments of a program that prints something else if a class is taken from the wrong place."""
+    folder = tmp_path_factory.mktemp("program")
+    names = ["Versioned", "Linked", "Loose", "Plugin"]
+    (folder / "Main.java").write_text("""public class Main { public static void main(String[] a) throws Exception {
+        var loader = new java.net.URLClassLoader(new java.net.URL[] {new java.io.File(a[0]).toURI().toURL()}, null);
+        System.out.println(new Main() + " " + new Versioned() + new Linked() + new Loose()
+            + loader.loadClass("Plugin").getConstructor().newInstance()); }
+        public String toString() { return getClass().getPackage().getImplementationVersion(); } }""")
+    for word in ["right", "wrong"]:
+        for name in names:
+            (folder / f"{name}.java").write_text(
+                f'public class {name} {{ public String toString() {{ return "{word}"; }} }}')
+        javac(folder / word, *folder.glob("*.java"))
+
+    def pack(name, entries, manifest=""):
+        with zipfile.ZipFile(folder / name, "w", zipfile.ZIP_DEFLATED) as jar:
+            jar.writestr("META-INF/MANIFEST.MF", f"Manifest-Version: 1.0\n{manifest}\n")
+            for entry, source in entries.items():
+                jar.write(folder / f"{source}.class", f"{entry}.class")
+        return folder / name
+
+    main = {"Main": "right/Main", "Versioned": "wrong/Versioned", "META-INF/versions/9/Versioned": "right/Versioned"}
+    pack("linked.jar", {"Linked": "right/Linked"})
+    (folder / "loose").mkdir()
+    shutil.copy(folder / "right/Loose.class", folder / "loose")
+    class_path = [pack("main.jar", main, "Multi-Release: true\nClass-Path: linked.jar\n"), folder / "loose",
+                  pack("last.jar", {name: f"wrong/{name}" for name in names})]
+    return ["-cp", ":".join(map(str, class_path)), "Main", pack("plugin.jar", {"Plugin": "right/Plugin"})]
+
+
+# Keeps what a builder has handed in, once for each content. A layer's first bytes hold its random id.
+KEEP_SURVIVOR = """#!/bin/sh
+output=${0%.hook}.output layer=$(echo new.*.layer)
+[ "$(head -c 2 "$output")" = "$(printf '\\10\\1')" ] || layer=/dev/null  # Unless its outcome is BUILT.
+kept="${0%/*}/survivors/$(tail -c +17 "$layer" | cat "$output" - | cksum)"
+mkdir "$kept" 2>/dev/null && cp "$output" "$kept/output" && cp --sparse=always "$layer" "$kept/layer"
+"""
+
+
+def write_script(path, text):
+    path.unlink(missing_ok=True)
+    path.write_text(text)
+    path.chmod(0o755)
+
+
+class ReplacedBuilder(Carafe):
+    def __init__(self, build, scratch):
+        super().__init__(shutil.copytree(build / "bin", scratch / "bin"), scratch / "cache")
+        self.real_builder = (self.programs / "carafe-builder").rename(self.programs / "real-builder")
+
+    def next_build(self, commands):
+        """Has the next build done by these shell commands, and later ones by the real builder."""
+        write_script(self.programs / "carafe-builder", f'#!/bin/sh\nln -sf real-builder "$0"\n{commands}\n')
+
+    def build_anew(self, layer, arguments):
+        self.do(*(["clean"] if layer == "jdk" else ["evict", "Main"]))
+        self.run(*(["-version"] if layer == "jdk" else arguments))
+        assert self.tool("wait", timeout=None).returncode == 0
+
+
+@pytest.mark.parametrize("layer, kind, stride", [
+    ("app", "write", 1), ("app", "allocation", 61), ("jdk", "write", 1), ("jdk", "allocation", 199)])
+def test_failure_in_the_builder_publishes_nothing_wrong(pytestconfig, build, program, tmp_path, layer, kind, stride):
+    expected = stock_java(*program).stdout
+    assert expected.endswith(4 * "right" + "\n")
+    endings, survivors = tmp_path / "endings", tmp_path / "survivors"
+    survivors.mkdir()
+    write_script(tmp_path / "endings.hook", KEEP_SURVIVOR)
+    with ReplacedBuilder(build, tmp_path) as carafe:
+        carafe.next_build(f"exec {carafe.real_builder}")
+        carafe.warm(*program, env={"CARAFE_BUILD_SECONDS": 10000})
+        order = f"{kind} {1 if pytestconfig.getoption('thorough') else stride} {endings}"
+        carafe.next_build(f"FAIL_COPIES='{order}' LD_PRELOAD={build}/tests/libfailing.so exec {carafe.real_builder}")
+        carafe.build_anew(layer, program)
+        assert carafe.json("status")["problems"] == []
+
+        statuses = Counter(map(int, endings.read_text().split()))
+        print(f"{statuses.total()} {kind}s failed, with the wait statuses {dict(statuses)}")
+        assert statuses.total() > 5
+        assert set(statuses) <= {0, 1 << 8, signal.SIGABRT}  # It may give up, but not by a fault.
+
+        for survivor in survivors.iterdir():
+            carafe.next_build(f"cp '{survivor}/layer' new.$PPID.layer; cat '{survivor}/output'")
+            carafe.build_anew(layer, program)
+            for _ in range(2):
+                result = carafe.warm(*program)
+                assert (result.stdout, result.stderr) == (expected, ""), survivor
+            assert carafe.json("why")["app_layer"] == "used", survivor
+            shutil.rmtree(survivor)
