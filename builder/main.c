@@ -1,4 +1,5 @@
 // carafe-builder: makes one layer, as proto/builder.proto asks, by loading classes into a VM and writing that out.
+#include "base/machine.h"
 #include "base/options.h"
 #include "builder/build.h"
 #include "builder/class_path.h"
@@ -47,6 +48,15 @@ static void check_request(const Wire__BuildRequest *request) {
     }
     const char *obstacle = obstacle_to_application_layer(&arena);
     if (obstacle) build_fail("%s", obstacle);
+}
+
+// Some hosts kill a whole control group when it runs out of memory. The JDK's layer takes 80 MiB to build, beside a
+// job.
+static void check_memory(void) {
+    enum { LEAST_MEBIBYTES = 192 };
+    size_t mebibytes = machine_memory_bytes() / MIB;
+    if (mebibytes < LEAST_MEBIBYTES)
+        build_fail("the daemon is limited to %zu MiB of memory, and building needs %d", mebibytes, LEAST_MEBIBYTES);
 }
 
 static void add_whole_class(Thread *t, LoaderKind loader, const char *name, MethodList *methods) {
@@ -125,6 +135,7 @@ static void build_application_layer(const Wire__BuildRequest *request) {
 int main(void) {
     Wire__BuildRequest *request = message_read(STDIN_FILENO, &wire__build_request__descriptor);
     check_request(request);
+    check_memory();
     options.building_layer = true;
 #ifdef CARAFE_ASSERTS
     options.verify_ir = true;

@@ -6,6 +6,7 @@
 #include "wire/message.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
@@ -37,11 +38,18 @@ void builder_set_urgent(bool urgent) {
     if (builder.pid) apply_priority(builder.pid);
 }
 
+// The builder may share a memory limit with jobs, and the kernel would otherwise kill whichever is largest.
+static void be_first_to_be_killed(void) {
+    AUTO_CLOSE int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    dprintf(score, "1000");
+}
+
 // Not uv_spawn, which cannot tie the child's life to the daemon's. The daemon has one thread, so fork is safe.
 static _Noreturn void become_builder(char *program, pid_t daemon) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != daemon) _exit(1);
     apply_priority(0);
+    be_first_to_be_killed();
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){4 * GIB, 4 * GIB});  // Above any layer; bounds a runaway's output.
     for (int stream = 0; stream < STREAM_COUNT; stream++) dup2(builder.streams[stream], stream);
     execv(program, (char *[]){program, NULL});

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -60,10 +61,11 @@ def test_settled_hints_count_again_once_a_jar_changes(mocked, tmp_path):
         assert mocked.builds().count("A") == builds
 
 
-def test_builder_runs_at_idle_priority(mocked):
+def test_builder_is_last_for_cpu_and_memory(mocked):
     mocked.start_hanging_build()
     [builder] = set(processes_in(mocked.cache)) - {mocked.pid()}
     assert os.sched_getscheduler(builder) == os.SCHED_IDLE
+    assert Path(f"/proc/{builder}/oom_score_adj").read_text() == "1000\n"
 
 
 @pytest.mark.parametrize("fault, reason", [("fail", "told to fail"), ("crash", "died"), ("babble", "no result")])

@@ -77,6 +77,14 @@ def test_defaults_follow_the_files_of_a_control_group(warm_carafe, host_jar):
     assert processors == "1" and 230 <= int(heap) <= 256
 
 
+def test_nothing_is_built_under_a_tight_memory_limit(carafe, host_jar):
+    script = """mount -t tmpfs tmpfs /sys/fs/cgroup; cd /sys/fs/cgroup; mkdir memory
+        echo 134217728 | tee memory.max > memory/memory.limit_in_bytes
+        "$1" run -cp "$2" Machine library; "$1" wait >/dev/null 2>&1 || true; "$1" status"""
+    output = in_own_mounts(script, carafe.programs / "carafe", host_jar, env=carafe.env)
+    assert output.startswith("No value present\n") and "limited to 128 MiB of memory" in output
+
+
 @needs_root
 def test_processors_follow_a_real_quota(warm_carafe, host_jar):
     if not re.search(r"[:,]cpu(,.*)?:/$", Path("/proc/self/cgroup").read_text(), re.M):

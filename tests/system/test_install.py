@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import ENVIRONMENT, ROOT, eventually, run, succeed
+from harness import ENVIRONMENT, JDK, ROOT, eventually, run, succeed
 from users import NOBODY
 
 PLAIN_USER = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
@@ -57,12 +57,12 @@ def test_installed_javac_runs_warm_for_a_plain_user(prefix, public):
 
 @needs("dpkg-shlibdeps")
 def test_package_names_its_dependencies_and_works(build, public):
-    succeed(["cpack", "--config", build / "CPackConfig.cmake", "-B", public / "package",
-             "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=gzip"], umask=0o022)
+    succeed(["cpack", "--config", build / "CPackConfig.cmake", "-B", public / "package"], umask=0o022)
     (package,) = (public / "package").glob("carafe_*.deb")
     depends = {entry.split()[0] for entry in succeed(["dpkg-deb", "--field", package, "Depends"]).split(",")}
     assert depends == {"openjdk-17-jre-headless", "libc6", "libcapstone4", "libjansson4", "libsqlite3-0", "libuv1",
-                       "libzip4"}
+                       "libzip4", "zlib1g"}
+    assert int(succeed(["dpkg-deb", "--field", package, "Installed-Size"])) << 10 < (JDK / "lib/modules").stat().st_size
     succeed(["dpkg-deb", "--extract", package, public / "root"])
     unit = public / "root/usr/lib/systemd/user/carafe.service"
     assert 'ExecStart="/usr/lib/carafe/bin/carafed"' in unit.read_text()
