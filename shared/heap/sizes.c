@@ -5,6 +5,7 @@
 #define MIN_LIMIT (2 * MIB)
 #define MAX_LIMIT (29 * GIB)
 #define SMALL_HEAP_BYTES (126 * MIB)
+#define BESIDE_HEAP_BYTES (64 * MIB)  // Layers, stacks and the like.
 
 // What a Ref can reach, less the pinned space and rounding. The young generation takes its own room from this and, so
 // that promotion cannot fail, twice as much again in the old one.
@@ -60,6 +61,10 @@ Sizes sizes_for(size_t memory_bytes) {
 }
 
 Sizes sizes_in_force(void) { return sizes_for(options.heap_max ? 0 : machine_memory_bytes()); }
+
+bool sizes_strain_memory(const Sizes *sizes) {
+    return sizes->limit + 2 * sizes->eden_most + BESIDE_HEAP_BYTES > (options.memory_bytes ?: machine_memory_bytes());
+}
 
 uint32_t sizes_worker_count(void) {
     uint32_t count = options.gc_threads ?: options.use_serial ? 1 : machine_processor_count();

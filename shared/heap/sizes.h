@@ -46,3 +46,6 @@ enum { MAX_WORKERS = 8 };
 
 // Replaces each of the heap's options in `all` by the value that is in force.
 void sizes_describe(Options *all);
+
+// Whether a full heap, with all of the young generation resident beside it, could pass the memory that the job may use.
+bool sizes_strain_memory(const Sizes *sizes);

@@ -98,13 +98,20 @@ void spaces_open(void) {
 
 void eden_resize(void) {
     size_t used = old_used() + space_used(&heap.survivors);
-    size_t size = MIN(heap.eden_wanted, heap.sizes.limit - MIN(used, heap.sizes.limit));
+    size_t room = heap.sizes.limit - MIN(used, heap.sizes.limit), size = MIN(heap.eden_wanted, room);
+
+    // Eden and the copy that a collection makes of it are resident at once, and a control group kills for that.
+    bool is_cramped = size > room / 2 && sizes_strain_memory(&heap.sizes);
+    if (is_cramped) size = align_up(room / 2, PAGE_BYTES);
 
     // In stress mode eden creeps through its room, so that no new object soon takes the place of a poisoned one.
     bool creeps = options.stress_gc && heap.eden.top < heap.eden_base + heap.eden_room / 4;
     heap.eden.start = heap.eden.top = creeps ? heap.eden.top : heap.eden_base;
     heap.eden.end = MIN(heap.eden.start + size, heap.eden_base + heap.eden_room);
     heap.spare.end = heap.spare.start + MIN(size / heap.sizes.survivor_ratio, heap.survivor_room);
+    if (!is_cramped) return;
+    space_release(&heap.eden, heap.eden.end);
+    space_release(&heap.spare, heap.spare.end);
 }
 
 void *space_zero(const Space *space, uint8_t *memory, size_t size) {

@@ -111,7 +111,7 @@ size_t old_wanted_growth(void);
 // Works out the heap's limit and first sizes, unless that is done. Put off because small jobs never need it.
 void heap_settle(void);
 
-// Sizes eden to what is wanted and what the limit leaves.
+// Sizes eden to what is wanted and what the limit leaves. It must be empty.
 void eden_resize(void);
 
 // Sizes threads' buffers to eden.

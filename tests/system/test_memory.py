@@ -75,6 +75,13 @@ def test_pretouch_makes_the_initial_heap_resident(memory):
     assert numbers(r"resident (\d+)", memory("-Xms200m -XX:+AlwaysPreTouch", "resident"))[0] >= 200
 
 
+@pytest.mark.parametrize("collector", ["-XX:+UseSerialGC", "-XX:+UseG1GC"])
+def test_full_heap_stays_within_the_memory_that_it_is_a_share_of(memory, collector):
+    output = memory(f"{collector} -XX:MaxRAM=256m -XX:MaxRAMPercentage=75", "keep:1000 status")
+    peak, files = numbers(r"(?:VmHWM|RssFile):\s*(\d+)", output)
+    assert "caught" in output and peak - files < 256 << 10
+
+
 @pytest.mark.parametrize("flags, eden_kib", [
     ("-Xmn10m", 8192),
     ("-Xmn10m -XX:SurvivorRatio=2", 5120),

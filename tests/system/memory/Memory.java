@@ -39,6 +39,7 @@ public class Memory {
             case "total" -> System.out.println("total " + Runtime.getRuntime().totalMemory() / MIB);
             case "max" -> System.out.println("max " + Runtime.getRuntime().maxMemory() / MIB);
             case "resident" -> System.out.println("resident " + resident());
+            case "status" -> System.out.print(Files.readString(Path.of("/proc/self/status")));
             case "mappings" -> System.out.print(Files.readString(Path.of("/proc/self/smaps")));
             case "rest" -> { for (int i = 0; i < 200 && resident() > count; i++) Thread.sleep(100); }
             case "depth" -> {
