@@ -1,6 +1,7 @@
 // The `carafe` command. `carafe run` is a job; every other command but `warm` belongs to carafe-tool, which links more.
 // Called by the name of one of the JDK's programs (wire/home.h), it is that program.
 #include "base/activity.h"
+#include "client/launcher/java_agents.h"
 #include "client/launcher/launch.h"
 #include "client/launcher/warm.h"
 #include "diagnostics/agent.h"
@@ -48,6 +49,7 @@ static void *run_job(void *launch) {
     Thread *t = create_job_vm();
     if (!vm_boot(t)) vm_halt(NULL, 1);
     signals_allow_thread_dumps();
+    java_agents_start(t);
     if (!agent_start_if_asked(t)) vm_halt(NULL, 1);
     job_end_phase("boot");
     activities_start();
@@ -71,6 +73,7 @@ int main(int count, char **arguments) {
     if (!tool && count >= 2 && strcmp(arguments[1], "warm") == 0) return warm_jars(arguments + 2);
     if (!tool && (count < 2 || strcmp(arguments[1], "run") != 0)) exec_tool(arguments);
     Launch launch = command_line_parse(tool ?: jdk_tool_named("java"), arguments + (tool ? 1 : 2));
+    java_agents_prepare();
     malloc_tune();
     crash_reports_start();
     signals_start();

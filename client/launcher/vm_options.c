@@ -156,11 +156,16 @@ static bool apply_mode(const char *word) {
     return true;
 }
 
+static bool apply_java_agent(const char *word) {
+    const char *agent = text_after(word, "-javaagent:");
+    if (agent) VECTOR_PUSH(arena, &options.java_agents, agent);
+    return agent && apply_module_option("--add-modules=java.instrument");
+}
+
 static bool apply_boot_class_path(const char *word) {
     const char *more = text_after(word, "-Xbootclasspath/a:");
     if (more) {
-        const char *before = options.boot_class_path;
-        options.boot_class_path = before ? arena_format(arena, "%s:%s", before, more) : more;
+        options_extend_boot_path(more);
     } else if (text_after(word, "-Xbootclasspath:") || text_after(word, "-Xbootclasspath/p:")) {
         vm_option_fail("%.*s is no longer a supported option.", (int)strcspn(word, ":"), word);
     }
@@ -175,20 +180,19 @@ static bool is_without_effect(const char *word) {
            text_after(word, "--illegal-access=");
 }
 
-static bool is_agent(const char *word) {
-    return text_after(word, "-javaagent:") || text_after(word, "-agentlib:") || text_after(word, "-agentpath:") ||
-           text_after(word, "-Xrun");
+static bool is_native_agent(const char *word) {
+    return text_after(word, "-agentlib:") || text_after(word, "-agentpath:") || text_after(word, "-Xrun");
 }
 
 static void apply_word(const char *word, bool ignore_unknown) {
-    if (is_agent(word)) vm_option_fail("Carafe does not support agents or debuggers: %s", word);
+    if (is_native_agent(word)) vm_option_fail("Carafe does not support native agents or debuggers: %s", word);
     const char *flag = text_after(word, "-XX:");
     if (flag) {
         if (!vm_flag_apply(flag) && !ignore_unknown)
             vm_option_fail("Unrecognized VM option '%s'", flag + (*flag == '+' || *flag == '-'));
     } else if (!(apply_property(word) || apply_size(word) || apply_mode(word) || apply_module_option(word) ||
-                 apply_assertions(word) || apply_boot_class_path(word) || heap_options_apply_word(word) ||
-                 is_without_effect(word) || ignore_unknown)) {
+                 apply_assertions(word) || apply_boot_class_path(word) || apply_java_agent(word) ||
+                 heap_options_apply_word(word) || is_without_effect(word) || ignore_unknown)) {
         vm_option_fail("Unrecognized option: %s", word);
     }
 }

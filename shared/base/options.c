@@ -1,5 +1,6 @@
 #include "base/options.h"
 
+#include "base/lock.h"
 #include <string.h>
 
 Options options;
@@ -15,4 +16,12 @@ const char *options_class_path(void) {
     const char *class_path = options_property("java.class.path") ?: options.class_path;
     if (class_path && *class_path) return class_path;
     return options_property("jdk.module.main") ? NULL : "";
+}
+
+void options_extend_boot_path(const char *paths) {
+    static Lock lock = LOCK_INITIALIZER;
+    static Arena arena;
+    LOCK_SCOPE(&lock);
+    const char *before = options.boot_class_path;
+    STORE_RELEASE(&options.boot_class_path, arena_format(&arena, "%s%s%s", before ?: "", before ? ":" : "", paths));
 }

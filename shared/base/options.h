@@ -37,6 +37,7 @@ typedef struct Options {
     const char *launch_target;    // The main class, jar, module[/class] or source file.
     const char *class_path;       // The value of java.class.path, wildcards expanded.
     const char *boot_class_path;  // -Xbootclasspath/a, or NULL.
+    TextList java_agents;         // What follows each -javaagent:.
     VECTOR(Property) properties;  // -D, and the module options as jdk.module.*; a later one wins.
     TextList vm_arguments;        // As RuntimeMXBean.getInputArguments reports them.
     VECTOR(AssertionRule) assertion_rules;
@@ -99,3 +100,6 @@ const char *options_property(const char *name);
 
 // The application loader's class path; NULL if it has none, as when a module is launched.
 const char *options_class_path(void);
+
+// Adds jars or directories, separated by colons, to the boot class path. Any thread.
+void options_extend_boot_path(const char *paths);

@@ -89,6 +89,7 @@ static bool may_name_jdk_classes(const AssertionRule *rule) {
 }
 
 const char *obstacle_to_layers(Arena *arena) {
+    if (options.java_agents.count) return "an agent may change any class";
     bool asserts = options.system_assertions;
     VECTOR_EACH (rule, &options.assertion_rules) asserts |= rule->enabled && may_name_jdk_classes(rule);
     if (asserts) return "assertions are enabled in the JDK's classes";

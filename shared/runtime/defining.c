@@ -10,6 +10,7 @@
 #include "runtime/class_mirror.h"
 #include "runtime/class_table.h"
 #include "runtime/exception.h"
+#include "runtime/known.h"
 #include "runtime/upcalls.h"
 #include "runtime/whereabouts.h"
 #include <string.h>
@@ -198,9 +199,17 @@ static bool offer_to_layer(Thread *t, ClassDefinition *definition, const Symbol 
     return *result || (t && t->exception != pending);
 }
 
+static bool may_be_transformed(const Thread *t, const ClassDefinition *definition) {
+    return t && t->object && !t->exception && !definition->hidden && !definition->generated_for &&
+           !known_class_is_loading();
+}
+
 Class *class_define(Thread *t, const ClassDefinition *given) {
     ACTIVITY_SCOPE(ACTIVITY_LOADING);
     ClassDefinition copy = *given, *definition = &copy;  // A slot may take the place of its loader.
+    SCRATCH_ARENA(scratch);
+    if (UNLIKELY(options.java_agents.count) && may_be_transformed(t, definition))
+        instrumentation_transform(t, &scratch, definition);
     Class *claimed = NULL;
     if (definition->name && offer_to_layer(t, definition, definition->name, &claimed)) return claimed;
     if (!check_room(t, definition)) return NULL;

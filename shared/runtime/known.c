@@ -9,8 +9,14 @@
 static const char primitive_letters[] = "ZBCSIJFDV";
 static LAYERED Class *primitives[sizeof primitive_letters - 1];
 
+static _Thread_local uint32_t loads_under_way;
+
+bool known_class_is_loading(void) { return loads_under_way; }
+
 Class *known_class(const char *name) {
+    loads_under_way++;
     Class *klass = class_try_load(current_thread, loader_builtin(LOADER_BOOT), symbol_of(name));
+    loads_under_way--;
     if (!klass) fatal("the JDK lacks the class %s", name);
     return klass;
 }

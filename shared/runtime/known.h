@@ -8,6 +8,9 @@ Class *known_class(const char *name);  // "java/lang/String" or "[B".
 Field *known_field(const char *class_name, const char *name);
 Method *known_method(const char *class_name, const char *name, const char *descriptor);
 
+// Whether this thread is inside one of those, and so must run no agent.
+bool known_class_is_loading(void);
+
 // The same, looked up once for each place of use.
 #define KNOWN_CLASS(name) ONCE(known_class(name))
 #define KNOWN_FIELD(class_name, name) ONCE(known_field(class_name, name))

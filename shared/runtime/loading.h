@@ -20,7 +20,7 @@ const Symbol *string_to_internal_name(Ref string);
 Class *class_load(Thread *t, Loader *loader, const Symbol *name);
 
 // The same, but for a missing class it returns NULL with the loader's ClassNotFoundException or nothing pending.
-// For the boot loader it collects only when it throws.
+// For the boot loader it collects only when it throws, or if the job has an agent.
 Class *class_try_load(Thread *t, Loader *loader, const Symbol *name);
 
 // The class of that name that `loader` has defined or initiated, or NULL. Loads nothing and never collects.

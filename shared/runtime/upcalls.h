@@ -32,6 +32,11 @@ Value native_call(Thread *t, Method *method, const Slot *arguments);
 // jni: verifies a class file older than version 50 with the JDK's libverify. False with an exception pending.
 MUST_CHECK bool native_verify_old_class(Thread *t, Class *klass);
 
+// jdk: lets agents replace the bytes of a class that is about to be defined, with others in `arena`. May collect; never
+// throws.
+struct ClassDefinition;
+void instrumentation_transform(Thread *t, Arena *arena, struct ClassDefinition *definition);
+
 // layer: offered every load before `loader` is asked (before the boot loader searches, or loadClass is called), and
 // every findLoadedClass that finds nothing. Returns a class that is now loaded, or NULL, with or without an exception
 // pending. With nothing pending the load goes on as usual. May collect, but never does for the boot loader.
@@ -40,7 +45,6 @@ Class *layer_load_class(Thread *t, Loader *loader, const Symbol *name);
 // layer: offered every definition of a class whose name is CLASS_CACHED in its loader's table. Returns `cached`, now
 // loaded, if the definition is the predicted one. Otherwise it removes the name and returns NULL; unless an exception
 // is pending, the definition then goes on as usual. May collect, but never does for the boot loader.
-struct ClassDefinition;
 Class *layer_define_class(Thread *t, Class *cached, const struct ClassDefinition *definition);
 
 // layer: offered every definition of a class that is not hidden in a custom loader, which this settles; it replaces

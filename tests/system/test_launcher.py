@@ -203,9 +203,9 @@ def test_identity_of_the_vm_cannot_be_given_as_a_property(carafe):
     assert "Carafe 64-Bit Server VM" in result.stderr and "given" in result.stderr
 
 
-def test_agent_is_refused_by_name(carafe):
-    result = carafe.run("-javaagent:agent.jar", "Show")
-    assert result.returncode == 1 and "does not support agents or debuggers: -javaagent:agent.jar" in result.stderr
+def test_native_agent_is_refused_by_name(carafe):
+    result = carafe.run("-agentlib:jdwp", "Show")
+    assert result.returncode == 1 and "does not support native agents or debuggers: -agentlib:jdwp" in result.stderr
 
 
 def test_jdk_that_is_named_must_be_one(carafe, folder):
