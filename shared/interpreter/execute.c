@@ -11,9 +11,6 @@
 #include <math.h>
 #include <string.h>
 
-// Slots are written whole: a later 8-byte read of two 4-byte writes would stall.
-static inline Slot *put_word(Slot *slot, uint64_t word) { return (Slot *)memcpy(slot, &word, sizeof(word)) + 1; }
-
 // For each stack type T: T_type, T_slots, get_T(slot), and put_T(slot, value), which returns the slot after it.
 typedef int32_t int_type;
 typedef int64_t long_type;
@@ -27,13 +24,13 @@ static inline int64_t get_long(const Slot *slot) { return slot_long(slot); }
 static inline float get_float(const Slot *slot) { return (Value){.i = slot_int(slot)}.f; }
 static inline double get_double(const Slot *slot) { return (Value){.j = slot_long(slot)}.d; }
 static inline Ref get_ref(const Slot *slot) { return slot_ref(slot); }
-static inline Slot *put_int(Slot *slot, int32_t value) { return put_word(slot, (uint32_t)value); }
+static inline Slot *put_int(Slot *slot, int32_t value) { return slot_put_word(slot, (uint32_t)value); }
 static inline Slot *put_long(Slot *slot, int64_t value) {
     return put_int(put_int(slot, (int32_t)value), (int32_t)(value >> 32));
 }
 static inline Slot *put_float(Slot *slot, float value) { return put_int(slot, (Value){.f = value}.i); }
 static inline Slot *put_double(Slot *slot, double value) { return put_long(slot, (Value){.d = value}.j); }
-static inline Slot *put_ref(Slot *slot, Ref value) { return put_word(slot, (uint64_t)1 << 32 | value); }
+static inline Slot *put_ref(Slot *slot, Ref value) { return slot_put_word(slot, (uint64_t)1 << 32 | value); }
 
 // Copies the top `count` slots to beneath the `depth` slots below them: all six dup instructions.
 static inline Slot *duplicate(Slot *top, int count, int depth) {

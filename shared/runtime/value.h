@@ -2,6 +2,7 @@
 #pragma once
 
 #include "heap/object.h"
+#include <string.h>
 
 // A method's result. Booleans, bytes, chars and shorts are extended to `i`.
 typedef union Value {
@@ -28,9 +29,11 @@ static inline int32_t slot_int(const Slot *slot) { return (int32_t)slot->bits; }
 static inline Ref slot_ref(const Slot *slot) { return slot->bits; }
 static inline int64_t slot_long(const Slot *pair) { return (int64_t)((uint64_t)pair[1].bits << 32 | pair[0].bits); }
 
+// Writes a slot whole, since a later 8-byte read of two 4-byte writes would stall. Returns the slot after it.
+static inline Slot *slot_put_word(Slot *slot, uint64_t word) { return (Slot *)memcpy(slot, &word, sizeof(word)) + 1; }
+
 static inline void slot_set_long(Slot *pair, int64_t value) {
-    pair[0] = slot_of_int((int32_t)value);
-    pair[1] = slot_of_int((int32_t)(value >> 32));
+    slot_put_word(slot_put_word(pair, (uint32_t)value), (uint64_t)value >> 32);
 }
 
 static inline Value slot_value(const Slot *slot, BasicType type) {
@@ -42,7 +45,7 @@ static inline Slot *slot_put(Slot *slot, BasicType type, Value value) {
     if (type_slots(type) == 2) {
         slot_set_long(slot, value.j);
     } else if (type != TYPE_VOID) {
-        *slot = (Slot){value.ref, type == TYPE_REFERENCE};
+        slot_put_word(slot, value.ref | (uint64_t)(type == TYPE_REFERENCE) << 32);
     }
     return slot + type_slots(type);
 }

@@ -9,7 +9,7 @@
 enum { TRIVIAL_BYTES = 10, TINY_BYTES = 26, SMALL_BYTES = 35, WARM_BYTES = 100, HOT_BYTES = 280, MAX_ERROR_BYTES = 48 };
 
 // A method whose own machine code is larger than this has inlined enough to be worth a call.
-enum { LARGE_CODE_BYTES = 2000 };
+enum { LARGE_FOR_JOB_BYTES = 4000, LARGE_FOR_SHARED_BYTES = 2000 };
 
 enum { MAX_DEPTH = 10, MAX_FORCED_DEPTH = 40 };
 
@@ -43,7 +43,7 @@ static uint32_t size_limit(const Translator *tr, const Method *target) {
     if (tr->s.block->cold || graph->node_count > (is_for_job ? JOB_BUDGET : SHARED_BUDGET)) return TRIVIAL_BYTES;
     float frequency = call_frequency(tr);
     const Code *code = LOAD_ACQUIRE(&target->code);
-    if (code && code->size > LARGE_CODE_BYTES) return TRIVIAL_BYTES;
+    if (code && code->size > (is_for_job ? LARGE_FOR_JOB_BYTES : LARGE_FOR_SHARED_BYTES)) return TRIVIAL_BYTES;
     if (!is_for_job) return shared_size_limit(tr, frequency);
     if (frequency < RARE_FREQUENCY) return TRIVIAL_BYTES;
     return frequency < HOT_FREQUENCY ? SMALL_BYTES : method_has_profile(target) ? HOT_BYTES : WARM_BYTES;
