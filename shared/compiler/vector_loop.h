@@ -3,7 +3,7 @@
 
 #include "compiler/ir.h"
 
-enum { VECTOR_BYTES = 16, MOST_VECTOR_STEPS = 10 };
+enum { MOST_VECTOR_STEPS = 10 };
 
 typedef struct VectorStep {
     // IR_PARAMETER: input `a` of the node, in every lane. These come first.

@@ -7,7 +7,7 @@ import pytest
 
 from harness import ROOT, javac, stock_java
 
-PROGRAMS = ["Deoptimization", "Invalidation", "RegisterPressure", "VirtualObjects"]
+PROGRAMS = ["Deoptimization", "Invalidation", "RegisterPressure", "VectorLoops", "VirtualObjects"]
 
 
 @pytest.fixture(scope="module")
@@ -41,10 +41,11 @@ def test_compile_only_and_xint_hold_the_compiler_back(carafe, classes):
     assert compilation_log(carafe, classes, "RegisterPressure", "-Xint") == ""
 
 
-def test_code_for_a_processor_without_optional_instructions_gives_the_same(carafe, classes):
-    baseline = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-BMI1,-BMI2,-LZCNT"}
-    result = carafe.run("-Xshare:off", "-Xcomp", "-cp", classes, "RegisterPressure", env=baseline)
-    assert (result.stdout, result.returncode) == (stock_java("-cp", classes, "RegisterPressure").stdout, 0)
+@pytest.mark.parametrize("program, mode", [("RegisterPressure", "-Xcomp"), ("VectorLoops", "-Xbatch")])
+def test_code_for_a_processor_without_optional_instructions_gives_the_same(carafe, classes, program, mode):
+    baseline = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-BMI1,-BMI2,-LZCNT,-AVX2"}
+    result = carafe.run("-Xshare:off", mode, "-cp", classes, program, env=baseline)
+    assert (result.stdout, result.returncode) == (stock_java("-cp", classes, program).stdout, 0)
 
 
 def test_null_checks_work_when_the_parent_has_blocked_their_signal(carafe, classes):

@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { LONGEST_INSTRUCTION = 16, ESCAPE_SHIFT = 8, PREFIX_SHIFT = 10 };
+enum { VEX_L = 4 };
 enum { REX = 0x40, REX_W = 8, REX_R = 4, REX_X = 2, REX_B = 1 };
 enum { MOD_NO_DISPLACEMENT = 0x00, MOD_8 = 0x40, MOD_32 = 0x80, MOD_REGISTER = 0xc0, WITH_SIB = 4, NO_BASE = 5 };
 
@@ -91,7 +92,8 @@ void asm_vex(Assembler *a, Instruction instruction, Register reg, Operand operan
     note_written(a, reg);
     *p++ = 0xc4;
     *p++ = (uint8_t)((~rex & 7) << 5 | (instruction >> ESCAPE_SHIFT & 3));
-    *p++ = (uint8_t)((rex & REX_W) << 4 | (~third & 15) << 3 | (instruction >> PREFIX_SHIFT & 3));
+    *p++ = (uint8_t)((rex & REX_W) << 4 | (~third & 15) << 3 | (instruction & X86_256 ? VEX_L : 0) |
+                     (instruction >> PREFIX_SHIFT & 3));
     *p++ = (uint8_t)instruction;
     finish(a, put_operand(p, reg, operand));
 }

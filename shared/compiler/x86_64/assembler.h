@@ -121,6 +121,7 @@ enum {
     X86_WIDE = 1 << 12,
     X86_BYTE = 1 << 13,  // Has 8-bit registers.
     X86_LOCK = 1 << 14,
+    X86_256 = 1 << 15,  // For asm_vex: on whole ymm registers.
 
     X86_MOV = 0x8b,
     X86_MOV_TO = 0x89,
@@ -189,6 +190,7 @@ enum {
     X86_POR = X86_66 | X86_0F | 0xeb,
     X86_PXOR = X86_66 | X86_0F | 0xef,
     X86_MULTIPLY_ADD = X86_66 | X86_0F38 | 0xb9,  // vfmadd231, for asm_vex. X86_WIDE makes it double.
+    X86_INSERT_128 = X86_66 | X86_0F3A | 0x18,    // For asm_vex too.
     X86_ROUNDSD = X86_66 | X86_0F3A | 0x0b,
 
     // These have no operand.
@@ -197,6 +199,7 @@ enum {
     X86_LEAVE = 0xc9,
     X86_RET = 0xc3,
     X86_BREAKPOINT = 0xcc,
+    X86_VZEROUPPER_BYTES = 0x77f8c5,  // All three, for asm_immediate.
 };
 
 // clang-format off
@@ -210,12 +213,12 @@ typedef enum Extension {
 
 static inline Instruction alu_instruction(Extension operation) { return (Instruction)operation << 3 | 3; }
 
-// `reg` is a Register or an Extension. An immediate follows by asm_immediate, of 1, 2, 4 or 8 bytes.
+// `reg` is a Register or an Extension. An immediate follows by asm_immediate, of up to 8 bytes.
 void asm_op(Assembler *a, Instruction instruction, uint32_t reg, Operand operand);
 void asm_plain(Assembler *a, Instruction instruction);
 void asm_immediate(Assembler *a, int64_t value, uint32_t size);
 
-// An instruction of BMI2 or FMA, with its third operand.
+// An instruction of BMI2, FMA or AVX, with its third operand: XMM0 if it has none.
 void asm_vex(Assembler *a, Instruction instruction, Register reg, Operand operand, Register third);
 
 // In these, `width` is X86_WIDE or 0. The first operand is the destination.

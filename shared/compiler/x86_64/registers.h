@@ -52,6 +52,6 @@ static inline Register argument_next(ArgumentCursor *cursor, bool is_float) {
 static inline Register result_register(bool is_float) { return is_float ? XMM0 : RAX; }
 
 // The bits of compiler_cpu_features. Everything up to x86-64-v2 is taken for granted.
-enum { CPU_BMI = 1 << 0, CPU_LZCNT = 1 << 1, CPU_FMA = 1 << 2 };
+enum { CPU_BMI = 1 << 0, CPU_LZCNT = 1 << 1, CPU_FMA = 1 << 2, CPU_AVX2 = 1 << 3 };
 
 static inline bool machine_has_multiply_add(uint64_t cpu_features) { return cpu_features & CPU_FMA; }

@@ -63,7 +63,8 @@ uintptr_t stub_address(Stub stub) { return STUBS_BASE + (uintptr_t)stub_offsets[
 
 uint64_t compiler_cpu_features(void) {
     return (CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2) ? CPU_BMI : 0) |
-           (CPU_FEATURE_ACTIVE(LZCNT) ? CPU_LZCNT : 0) | (CPU_FEATURE_ACTIVE(FMA) ? CPU_FMA : 0);
+           (CPU_FEATURE_ACTIVE(LZCNT) ? CPU_LZCNT : 0) | (CPU_FEATURE_ACTIVE(FMA) ? CPU_FMA : 0) |
+           (CPU_FEATURE_ACTIVE(AVX2) ? CPU_AVX2 : 0);
 }
 
 static bool is_float(BasicType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }

@@ -1,7 +1,9 @@
-// IR_VECTOR_LOOP and IR_SKIP_EQUAL in SSE. In the first, step i has register xmm<i>.
+// IR_VECTOR_LOOP, in AVX2 or else SSE, where step i has register xmm<i>; and IR_SKIP_EQUAL.
 #include "compiler/vector_loop.h"
 
 #include "compiler/x86_64/emit.h"
+
+enum { VECTOR_BYTES = 16 };
 
 static Instruction integer_instruction(IrOp op, bool is_wide) {
     switch (op) {
@@ -33,52 +35,87 @@ static void broadcast(Generator *g, Register to, const Node *value) {
     asm_immediate(&g->assembler, ir_type_is_wide(value->type) ? FIRST_LANE_OF_TWO : FIRST_LANE_OF_FOUR, 1);
 }
 
-static void emit_step(Assembler *a, const VectorProgram *program, uint32_t i, const Register *arrays, Register index) {
-    VectorStep step = program->steps[i];
+typedef struct VectorLoop {
+    Assembler *a;
+    const VectorProgram *program;
+    Register arrays[MOST_VECTOR_STEPS], index, limit;
+    bool has_avx;
+    Instruction length;  // X86_256 or 0.
+} VectorLoop;
+
+static void emit_step(const VectorLoop *loop, uint32_t i) {
+    Assembler *a = loop->a;
+    VectorStep step = loop->program->steps[i];
+    if (step.op == IR_PARAMETER) return;
     if (step.op == IR_LOAD || step.op == IR_STORE) {
-        asm_op(a, X86_LEA | X86_WIDE, SCRATCH, object_field(arrays[i], ARRAY_DATA_OFFSET));
-        Operand elements = at_indexed(SCRATCH, index, ir_type_is_wide(program->type) ? 3 : 2, 0);
-        bool is_load = step.op == IR_LOAD;
-        asm_op(a, is_load ? X86_MOV_FLOAT : X86_MOV_FLOAT_TO, register_of_step(is_load ? i : step.b), elements);
-    } else if (step.op != IR_PARAMETER) {
+        asm_op(a, X86_LEA | X86_WIDE, SCRATCH, object_field(loop->arrays[i], ARRAY_DATA_OFFSET));
+        Operand elements = at_indexed(SCRATCH, loop->index, ir_type_is_wide(loop->program->type) ? 3 : 2, 0);
+        Instruction move = step.op == IR_LOAD ? X86_MOV_FLOAT : X86_MOV_FLOAT_TO;
+        Register value = register_of_step(step.op == IR_LOAD ? i : step.b);
+        if (loop->has_avx) asm_vex(a, move | loop->length, value, elements, XMM0);
+        if (!loop->has_avx) asm_op(a, move, value, elements);
+        return;
+    }
+    Instruction operation = vector_instruction(step.op, loop->program->type);
+    Operand second = in_register(register_of_step(step.b));
+    if (loop->has_avx) {
+        asm_vex(a, operation | loop->length, register_of_step(i), second, register_of_step(step.a));
+    } else {
         asm_op(a, X86_MOVAPS, register_of_step(i), in_register(register_of_step(step.a)));
-        asm_op(a, vector_instruction(step.op, program->type), register_of_step(i),
-               in_register(register_of_step(step.b)));
+        asm_op(a, operation, register_of_step(i), second);
     }
 }
 
-// Compares the number of elements that are left with the number of lanes. The index is not above the limit.
-static void compare_rest(Assembler *a, Register index, Register limit, int32_t lanes) {
-    asm_op(a, X86_MOV, SCRATCH, in_register(limit));
-    asm_alu(a, ALU_SUB, 0, SCRATCH, in_register(index));
-    asm_alu_immediate(a, ALU_CMP, 0, in_register(SCRATCH), lanes);
+// R10 is the last index at which a whole vector starts. The limit is positive.
+static void emit_rounds(Generator *g, const VectorLoop *loop, bool repeats) {
+    Assembler *a = loop->a;
+    int32_t lanes = (loop->length ? 2 : 1) * VECTOR_BYTES / (ir_type_is_wide(loop->program->type) ? 8 : 4);
+    Label again = asm_label(a), done = asm_label(a);
+    asm_op(a, X86_LEA, R10, at(loop->limit, -lanes));
+    asm_alu(a, ALU_CMP, 0, loop->index, in_register(R10));
+    asm_jump_if(a, CC_GREATER, done);
+    asm_bind(a, again, zone_of(g->block));
+    if (repeats && g->graph->use == CODE_FOR_JOB) asm_mark_loop(a);
+    for (uint32_t i = 0; i < loop->program->count; i++) emit_step(loop, i);
+    asm_alu_immediate(a, ALU_ADD, 0, in_register(loop->index), lanes);
+    if (repeats) {
+        asm_alu(a, ALU_CMP, 0, loop->index, in_register(R10));
+        asm_jump_if(a, CC_LESS_EQUAL, again);
+    }
+    asm_bind(a, done, zone_of(g->block));
+}
+
+// All other code is SSE, which is slow while the upper halves are in use.
+static void emit_wide_rounds(Generator *g, VectorLoop loop) {
+    loop.length = X86_256;
+    for (uint32_t i = 0; loop.program->steps[i].op == IR_PARAMETER; i++) {
+        Register both = register_of_step(i);
+        asm_vex(loop.a, X86_INSERT_128 | X86_256, both, in_register(both), both);
+        asm_immediate(loop.a, 1, 1);
+    }
+    emit_rounds(g, &loop, true);
+    asm_immediate(loop.a, X86_VZEROUPPER_BYTES, 3);
 }
 
 void x86_vector_loop(Generator *g, Node *node) {
-    Assembler *a = &g->assembler;
     const VectorProgram *program = node->location;
-    take_registers(g, ((1U << program->count) - 1) << XMM0);
-    Register arrays[MOST_VECTOR_STEPS] = {0};
+    VectorLoop loop = {&g->assembler, program, .has_avx = g->cpu_features & CPU_AVX2};
+    take_registers(g, ((1U << program->count) - 1) << XMM0 | REGISTER_BIT(R10));
     for (uint32_t i = 0; i < program->count; i++) {
         VectorStep step = program->steps[i];
         if (step.op == IR_PARAMETER) broadcast(g, register_of_step(i), node->inputs[step.a]);
-        if (step.op == IR_LOAD || step.op == IR_STORE) arrays[i] = use_register(g, node->inputs[step.a]);
+        if (step.op == IR_LOAD || step.op == IR_STORE) loop.arrays[i] = use_register(g, node->inputs[step.a]);
     }
-    Register limit = use_register(g, node->inputs[1]), index = define_apart(g);
-    copy_value(g, index, node->inputs[0]);
+    loop.limit = use_register(g, node->inputs[1]);
+    loop.index = define_apart(g);
+    copy_value(g, loop.index, node->inputs[0]);
 
-    int32_t lanes = VECTOR_BYTES / (ir_type_is_wide(program->type) ? 8 : 4);
-    Label again = asm_label(a), done = asm_label(a);
-    asm_alu(a, ALU_CMP, 0, index, in_register(limit));
-    asm_jump_if(a, CC_GREATER_EQUAL, done);
-    compare_rest(a, index, limit, lanes);
-    asm_jump_if(a, CC_BELOW, done);
-    asm_bind(a, again, zone_of(g->block));
-    for (uint32_t i = 0; i < program->count; i++) emit_step(a, program, i, arrays, index);
-    asm_alu_immediate(a, ALU_ADD, 0, in_register(index), lanes);
-    compare_rest(a, index, limit, lanes);
-    asm_jump_if(a, CC_ABOVE_EQUAL, again);
-    asm_bind(a, done, zone_of(g->block));
+    Label done = asm_label(loop.a);
+    asm_alu(loop.a, ALU_CMP, 0, loop.index, in_register(loop.limit));
+    asm_jump_if(loop.a, CC_GREATER_EQUAL, done);
+    if (loop.has_avx) emit_wide_rounds(g, loop);
+    emit_rounds(g, &loop, !loop.has_avx);
+    asm_bind(loop.a, done, zone_of(g->block));
 }
 
 static void find_element(Generator *g, Register to, const Node *node, uint32_t input) {

@@ -272,7 +272,10 @@ TIGHT_LOOPS = [f"""
         $fresh1++; h = h * 31 + $fresh1; }}
     0.2 {{ int $fresh1 = $int & 63, $fresh2 = $int & 127;
         while (Runs.{kind}[$fresh1] == Runs.{kind}[$fresh2]) {{ $fresh1++; $fresh2++; }} h = h * 31 + $fresh1; }}
-""" for kind in ("bytes", "chars", "ints", "longs")] + ["""
+""" for kind in ("bytes", "chars", "ints", "longs")] + [f"""
+    0.5 for (int $fresh1 = $int & 7, $fresh2 = 16 - ($int & 3); $fresh1 < $fresh2; $fresh1++)
+        $leaf_{kind}s[$fresh1] {{{{= += -=}}}} $leaf_{kind}s[$fresh1] {{{{+ - *}}}} $leaf_{kind};
+""" for kind in ("int", "long", "float", "double")] + ["""
     2 { int $fresh1 = $int & 15; for (CELL._int = $int & 3; CELL._int < $fresh1; CELL._int += {{1 2 3}})
         h += $leaf_ints[CELL._int] / $leaf_int; }
     2 { CELL._long = h; for (int $fresh1 = 0; $fresh1 < {{3 12}}; $fresh1++) { if ($probe) break;
