@@ -68,8 +68,7 @@ static void raise_scaffold(Thread *t) {
     set_static("java/io/File", "pathSeparator", string_new(t, ":"));
     build_check(t, "making the properties");
     set_static("java/lang/System", "err", new_closed_stream(t));
-    interpreter_observer = watch_call;
-    interpreter_heat_limit = 0;
+    interpreter_observe(watch_call);
 }
 
 static void remove_scaffold(Thread *t) {

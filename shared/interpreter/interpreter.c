@@ -15,7 +15,13 @@
 
 uint32_t interpreter_heat_limit = UINT32_MAX;
 bool interpreter_prefers_reserves;
-void (*interpreter_observer)(Thread *t, const MethodFrame *frame);
+static void (*call_observer)(Thread *t, const MethodFrame *frame);
+
+// With a limit of 0 every call takes the slow path, so the fast one needs no test for this.
+void interpreter_observe(void (*observer)(Thread *t, const MethodFrame *frame)) {
+    call_observer = observer;
+    interpreter_heat_limit = 0;
+}
 
 // A larger frame might reach past the reserve at the end of the stack before the poll notices.
 enum { LARGE_FRAME_SLOTS = 512 };
@@ -72,8 +78,8 @@ static bool warm_up(Thread *t, const MethodFrame *frame) {
     method->heat += HEAT_PER_CALL;
     if (LIKELY(method->heat < interpreter_heat_limit)) return false;
     method->heat = 0;
-    if (interpreter_observer) {
-        interpreter_observer(t, frame);
+    if (call_observer) {
+        call_observer(t, frame);
         return false;
     }
     compiler_method_is_hot(t, method);

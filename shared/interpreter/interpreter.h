@@ -37,8 +37,8 @@ extern bool interpreter_prefers_reserves;
 // Defined by the compiler too. Does nothing if the method has code, or no reserve. Never collects.
 void code_use_reserve(Method *method);
 
-// If set, is shown each call that reaches the limit, in place of the compiler.
-extern void (*interpreter_observer)(Thread *t, const MethodFrame *frame);
+// For the builder: shows `observer` each interpreted call from now on. The compiler hears of no more hot methods.
+void interpreter_observe(void (*observer)(Thread *t, const MethodFrame *frame));
 
 // With the call's frame at its first instruction. If `method` has code on return, the call runs that.
 // May collect; never throws.
