@@ -19,7 +19,7 @@ typedef struct Meaning {
     Loader *slot, *definer;
     const Symbol *name;
     const Symbol *source;  // These two if the slot is the definer.
-    uint64_t content_hash;
+    uint64_t content_hash, checksum;
     bool was_tried;
 } Meaning;
 
@@ -27,6 +27,7 @@ typedef struct Meaning {
 typedef struct Store {
     zip_t *jar;          // NULL for a folder.
     const char *prefix;  // Of the names of its entries or files; NULL if it cannot be read.
+    Table by_checksum;   // To 1 + the index of an entry. Filled on first need.
 } Store;
 
 static Arena arena;
@@ -68,7 +69,7 @@ Loader *slots_loader_numbered(const Wire__Hints *hints, uint32_t number) {
 
 static void note_meaning(const Wire__Hints *hints, Loader *slot, const Wire__ClassHint *hint) {
     Meaning meaning = {slot, slots_loader_numbered(hints, hint->loader), hint_symbol(hint->name),
-                       .content_hash = hint->content_hash};
+                       .content_hash = hint->content_hash, .checksum = hint->checksum};
     if (!slot || !slot->slot || !meaning.definer || !meaning.name || meaning.name->text[0] == '[') return;
     if (table_get(meanings_of(slot), meaning.name)) return;
     if (hint->source >= 1 && hint->source <= hints->n_sources)
@@ -96,41 +97,57 @@ static Store open_store(const Symbol *source) {
     if (!source_parse(&arena, source, &place) || stat(place.path, &file) != 0) return (Store){0};
     if (S_ISDIR(file.st_mode)) return (Store){.prefix = arena_format(&arena, "%s/", place.path)};
     zip_t *jar = S_ISREG(file.st_mode) ? zip_open(place.path, ZIP_RDONLY, NULL) : NULL;
-    if (!jar || !*place.inner) return (Store){jar, jar ? "" : NULL};
+    if (!jar || !*place.inner) return (Store){jar, .prefix = jar ? "" : NULL};
     zip_t *nested = archive_open_nested(jar, place.inner);
-    if (!nested) return (Store){jar, arena_format(&arena, "%s/", place.inner)};
+    if (!nested) return (Store){jar, .prefix = arena_format(&arena, "%s/", place.inner)};
     zip_discard(jar);
-    return (Store){nested, ""};
+    return (Store){nested, .prefix = ""};
 }
 
-static Store store_of(const Symbol *source) {
+// Good until the next call.
+static Store *store_of(const Symbol *source) {
     if (!table_get(&store_numbers, source)) {
         Store store = open_store(source);
         if (store.jar) streams_add_jar(store.jar);
         VECTOR_PUSH(&arena, &stores, store);
         table_put(&store_numbers, &arena, source, widen(stores.count));
     }
-    return stores.items[narrow(table_get(&store_numbers, source)) - 1];
+    return &stores.items[narrow(table_get(&store_numbers, source)) - 1];
 }
 
-// The file that has the hinted hash, whichever release's it is; `data` is NULL if there is none.
-static Bytes read_class(Arena *scratch, Store store, const Meaning *meaning) {
-    for (int release = RELEASE + 1; store.prefix && release >= FIRST_VERSIONED_RELEASE; release--) {
+static zip_int64_t entry_with_checksum(Store *store, uint64_t checksum) {
+    zip_stat_t entry;
+    for (zip_uint64_t i = 0, is_new = !store->by_checksum.buckets; is_new && !zip_stat_index(store->jar, i, 0, &entry);
+         i++)
+        table_put(&store->by_checksum, &arena, checksum_key(entry_checksum(entry.crc, entry.size)),
+                  widen((Narrow)i + 1));
+    return (zip_int64_t)narrow(table_get(&store->by_checksum, checksum_key(checksum))) - 1;
+}
+
+static bool has_hinted_content(Bytes bytes, const Meaning *meaning) {
+    return bytes.data && class_content_hash(bytes) == meaning->content_hash;
+}
+
+// The file that has the hinted hash, whichever release's it is, or whatever a jar calls it; `data` is NULL if there is
+// none.
+static Bytes read_class(Arena *scratch, Store *store, const Meaning *meaning) {
+    for (int release = RELEASE + 1; store->prefix && release >= FIRST_VERSIONED_RELEASE; release--) {
         const char *folder = release > RELEASE ? "" : arena_format(scratch, "META-INF/versions/%d/", release);
-        const char *file = arena_format(scratch, "%s%s%s.class", store.prefix, folder, meaning->name->text);
-        Bytes bytes = store.jar ? archive_read_entry(scratch, store.jar, zip_name_locate(store.jar, file, 0), 0)
-                                : class_file_read(scratch, file);
-        if (bytes.data && class_content_hash(bytes) == meaning->content_hash) return bytes;
+        const char *file = arena_format(scratch, "%s%s%s.class", store->prefix, folder, meaning->name->text);
+        Bytes bytes = store->jar ? archive_read_entry(scratch, store->jar, zip_name_locate(store->jar, file, 0), 0)
+                                 : class_file_read(scratch, file);
+        if (has_hinted_content(bytes, meaning)) return bytes;
     }
-    return (Bytes){0};
+    if (!store->jar) return (Bytes){0};
+    Bytes bytes = archive_read_entry(scratch, store->jar, entry_with_checksum(store, meaning->checksum), 0);
+    return has_hinted_content(bytes, meaning) ? bytes : (Bytes){0};
 }
 
 // The slot's own table stays empty, so that each of its loads comes here.
 static Class *define(Thread *t, const Meaning *meaning) {
     SCRATCH_ARENA(scratch);
-    Store store = meaning->source ? store_of(meaning->source) : (Store){0};
     ClassDefinition definition = {.loader = meaning->slot, .name = meaning->name, .source = meaning->source};
-    definition.bytes = read_class(&scratch, store, meaning);
+    if (meaning->source) definition.bytes = read_class(&scratch, store_of(meaning->source), meaning);
     Class *klass = definition.bytes.data ? class_define(t, &definition) : NULL;
     if (!klass) {
         sources_refuse(symbol_of(class_refusal_key(&scratch, meaning->name, meaning->content_hash)),

@@ -34,7 +34,7 @@ bool class_has_file(const Class *klass) {
     klass = origin_of(klass);
     if (klass->hidden) return false;
     if (options.building_layer || address_is_layered(klass) || table_get(&found, klass)) return true;
-    if (!source_holds_class(klass->source, klass->name)) return false;
+    if (!source_holds_class(klass->source, klass)) return false;
     table_put(&found, &arena, klass, klass);
     return true;
 }
@@ -115,6 +115,7 @@ static void name_file(Encoder *encoder, const Class *klass, Wire__ClassHint *hin
     }
     hint->source = narrow(table_get(&encoder->numbers, klass->source));
     hint->content_hash = class_content_hash(klass->file->bytes);
+    hint->checksum = class_checksum(klass->file->bytes);
 }
 
 // 0 for a class that hints cannot name.

@@ -31,8 +31,8 @@ typedef struct Usage {
 // Whether this Class.source is the JDK's image, a jar or a directory.
 bool source_is_file(const Symbol *source);
 
-// Whether a file has the name of `klass`, or of the class that the VM made it for. No other class may be named to the
-// daemon. For one thread at a time.
+// Whether a file has the name or the bytes of `klass`, or of the class that the VM made it for. No other class may be
+// named to the daemon. For one thread at a time.
 bool class_has_file(const Class *klass);
 
 // Whether a layer could hold `klass`: its loader read it from a file, or the VM made it for such a class.

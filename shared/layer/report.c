@@ -83,7 +83,7 @@ static bool is_worth_a_search(const Class *klass) {
 
 static void note_class(Survey *survey, Class *klass) {
     if (class_is_array(klass) || !klass->file) return;
-    if (is_worth_a_search(klass)) klass->source = source_among_opened_jars(klass->name);
+    if (is_worth_a_search(klass)) klass->source = source_among_opened_jars(klass);
     bool is_cacheable = class_is_cacheable(klass);
     if (is_cacheable) {
         VECTOR_PUSH(survey->arena, &survey->usage.classes, klass);

@@ -8,6 +8,7 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libdeflate.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,7 @@
 enum { END_BYTES = 22, END_DIRECTORY_SIZE = 12, LONGEST_COMMENT = 0xffff };
 enum { LOCATOR_BYTES = 20, ZIP64_END_BYTES = 56 };
 enum { ENTRY_BYTES = 46, ENTRY_METHOD = 10, ENTRY_SIZE = 20, ENTRY_NAME_LENGTH = 28, ENTRY_EXTRA_LENGTH = 30 };
-enum { ENTRY_COMMENT_LENGTH = 32, ENTRY_OFFSET = 42, STORED = 0 };
+enum { ENTRY_CRC = 16, ENTRY_FULL_SIZE = 24, ENTRY_COMMENT_LENGTH = 32, ENTRY_OFFSET = 42, STORED = 0 };
 enum { HEADER_BYTES = 30, HEADER_NAME_LENGTH = 26, HEADER_EXTRA_LENGTH = 28 };
 enum { LARGEST_DIRECTORY = 64 << 20 };
 
@@ -31,7 +32,7 @@ static const char versions[] = "META-INF/versions/";
 typedef struct Listing {
     SourcePlace place;
     bool is_folder;
-    Table entries;  // Of a jar: a set of hashes of names.
+    Table entries;  // Of a jar: a set of hashes of names and of checksums.
 } Listing;
 
 static Arena arena;
@@ -147,8 +148,12 @@ static void list_place(Listing *listing) {
         listing->place.inner = "";
     }
     size_t at = 0;
-    for (const uint8_t *entry; (entry = next_entry(directory, &at));)
+    for (const uint8_t *entry; (entry = next_entry(directory, &at));) {
         list_entry(listing, entry + ENTRY_BYTES, little_u16(entry + ENTRY_NAME_LENGTH));
+        const void *key =
+            checksum_key(entry_checksum(little_u32(entry + ENTRY_CRC), little_u32(entry + ENTRY_FULL_SIZE)));
+        table_put(&listing->entries, &arena, key, key);
+    }
 }
 
 static const Listing *listing_of(const Symbol *source) {
@@ -165,7 +170,8 @@ static bool lists(const Listing *listing, const char *entry) {
     return table_get(&listing->entries, entry_key(entry, strlen(entry)));
 }
 
-bool source_holds_class(const Symbol *source, const Symbol *name) {
+bool source_holds_class(const Symbol *source, const Class *klass) {
+    const Symbol *name = klass->name;
     if (source && text_starts_with(source->text, "jrt:/")) {
         AUTO_FREE char *file = text_format("%s.class", name->text);
         return jimage_find(source->text + strlen("jrt:/"), file).data;
@@ -175,7 +181,8 @@ bool source_holds_class(const Symbol *source, const Symbol *name) {
     if (!listing->is_folder && !listing->entries.buckets) return false;
     const char *folder = listing->is_folder ? listing->place.path : listing->place.inner;
     AUTO_FREE char *file = text_format("%s%s%s.class", folder, *folder ? "/" : "", name->text);
-    return listing->is_folder ? access(file, F_OK) == 0 : lists(listing, file);
+    if (listing->is_folder) return access(file, F_OK) == 0;
+    return lists(listing, file) || table_get(&listing->entries, checksum_key(class_checksum(klass->file->bytes)));
 }
 
 // A path with characters that mean something in a URL is left out.
@@ -185,17 +192,23 @@ static void add_url(UrlList *urls, const char *path) {
         VECTOR_PUSH(&arena, urls, symbol_of(arena_format(&arena, "file:%s", resolved)));
 }
 
-const Symbol *source_among_opened_jars(const Symbol *name) {
+const Symbol *source_among_opened_jars(const Class *klass) {
     static UrlList urls;
     TextList paths = urls.count ? (TextList){0} : opened_jars(&arena);
     VECTOR_EACH (path, &paths) add_url(&urls, *path);
     VECTOR_EACH (url, &urls) {
-        if (source_holds_class(*url, name)) return *url;
+        if (source_holds_class(*url, klass)) return *url;
     }
     return NULL;
 }
 
 uint64_t class_content_hash(Bytes bytes) { return XXH3_64bits(bytes.data, bytes.length); }
+
+uint64_t class_checksum(Bytes bytes) {
+    return entry_checksum(libdeflate_crc32(0, bytes.data, bytes.length), bytes.length);
+}
+
+const void *checksum_key(uint64_t checksum) { return entry_key(&checksum, sizeof(checksum)); }
 
 const char *class_refusal_key(Arena *into, const Symbol *name, uint64_t content_hash) {
     return arena_format(into, "%.*s %" PRIx64, PATH_MAX, name->text, content_hash);

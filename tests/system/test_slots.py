@@ -1,5 +1,6 @@
 """Classes of custom loaders come from the cache, and the loaders cannot tell, whatever has changed since."""
 
+import itertools
 import re
 import shutil
 import zipfile
@@ -63,6 +64,9 @@ def classes(tmp_path_factory):
     return folder
 
 
+PADDINGS = itertools.count(0, 300)
+
+
 class Plugins:
     """One application, with a layer of its own in the shared cache."""
 
@@ -70,13 +74,13 @@ class Plugins:
         self.carafe, self.classes, self.folder = carafe, classes, folder
         make_jar(folder / "host.jar", classes / "host")
         with zipfile.ZipFile(folder / "host.jar", "a") as jar:
-            jar.writestr(folder.name, "")  # So that it borrows no other test's layer.
+            jar.writestr(str(folder), "x" * next(PADDINGS))  # So that it borrows no other test's layer.
 
-    def jar(self, name, members=LIBRARY + PLUGIN, changed=()):
+    def jar(self, name, members=LIBRARY + PLUGIN, changed=(), suffix="class"):
         with zipfile.ZipFile(self.folder / name, "w", zipfile.ZIP_DEFLATED) as jar:
             for member in members:
                 version = "changed" if member in changed else "original"
-                jar.write(self.classes / version / f"{member}.class", f"{member}.class")
+                jar.write(self.classes / version / f"{member}.class", f"{member}.{suffix}")
         return self.folder / name
 
     def command(self, arguments):
@@ -177,13 +181,15 @@ def test_a_class_from_no_file_is_never_cached_and_stops_costing_cached_code(plug
     assert not any(b"Generated" in hints.read_bytes() for hints in plugins.carafe.cache.rglob("*.hints"))
 
 
-def test_a_loader_without_a_code_source_is_served_from_the_jar_that_it_reads(plugins):
+@pytest.mark.parametrize("suffix", ["class", "cls"])
+def test_a_loader_without_a_code_source_is_served_from_the_jar_that_it_reads(plugins, suffix):
     generated = (plugins.classes / "original/Generated.class").read_bytes().hex()
-    arguments = ["anonymous", "override", plugins.jar("all.jar"), generated]
-    assert missed(plugins.check(*arguments))
-    assert not missed(plugins.check(*arguments))
+    arguments = ["anonymous", "override", plugins.jar("all.jar", suffix=suffix), generated]
+    plugins.warm(*arguments)
+    assert [(cause["count"], "generated" in cause["reason"]) for cause in plugins.check(*arguments)["causes"]] == [
+        (1, True)]
     assert not any(b"Generated" in hints.read_bytes() for hints in plugins.carafe.cache.rglob("*.hints"))
-    plugins.jar("all.jar", changed=["Base"])
+    plugins.jar("all.jar", changed=["Base"], suffix=suffix)
     assert "Base" in missed(plugins.check(*arguments))
     assert not missed(plugins.check(*arguments))
 

@@ -37,7 +37,7 @@ public class Host {
                         files.put(entry.getName(), inner.readAllBytes());
                 } else {
                     for (JarEntry entry : Collections.list(jar.entries()))
-                        files.put(entry.getName(), jar.getInputStream(entry).readNBytes((int) entry.getSize()));
+                        files.put(entry.getName().replace(".cls", ".class"), jar.getInputStream(entry).readNBytes((int) entry.getSize()));
                 }
             }
         }
