@@ -53,10 +53,12 @@ static void check_request(const Wire__BuildRequest *request) {
 // Some hosts kill a whole control group when it runs out of memory. The JDK's layer takes 80 MiB to build, beside a
 // job.
 static void check_memory(void) {
-    enum { LEAST_MEBIBYTES = 192 };
+    enum { LEAST_MEBIBYTES = 192, LEAST_ADDRESS_GIBIBYTES = 32 };
     size_t mebibytes = machine_memory_bytes() / MIB;
     if (mebibytes < LEAST_MEBIBYTES)
         build_fail("the daemon is limited to %zu MiB of memory, and building needs %d", mebibytes, LEAST_MEBIBYTES);
+    if (machine_address_bytes() / GIB < LEAST_ADDRESS_GIBIBYTES)
+        build_fail("the daemon has inherited a `ulimit -v`, and building needs %d GiB", LEAST_ADDRESS_GIBIBYTES);
 }
 
 static void add_whole_class(Thread *t, LoaderKind loader, const char *name, MethodList *methods) {

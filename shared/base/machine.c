@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -101,6 +102,11 @@ size_t machine_memory_bytes(void) {
     size_t limit = ONCE(group_limit("memory", memory_limit));
     size_t physical = machine_physical_bytes();
     return MIN(limit, physical);
+}
+
+size_t machine_address_bytes(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
 }
 
 uint32_t machine_processor_count(void) {

@@ -9,6 +9,9 @@ uint32_t machine_processor_count(void);
 // All of the machine's memory, which is much cheaper to learn.
 size_t machine_physical_bytes(void);
 
+// The limit on address space, or SIZE_MAX.
+size_t machine_address_bytes(void);
+
 // Zeroed address space that takes up memory only where it is touched. Stops the process if there is none.
 void *machine_reserve(size_t size) __attribute__((returns_nonnull));
 

@@ -69,12 +69,28 @@ static uintptr_t lay_out(Sizes sizes) {
     return cursor;
 }
 
+// Lays the heap out as `options` size it, with `spare_bytes` of address space to be left over.
+static bool reserve(size_t spare_bytes) {
+    uintptr_t start = HEAP_BASE - CARD_TABLE_BYTES;
+    mapping_end = align_up(lay_out(sizes_for(options.heap_max ? 0 : machine_physical_bytes())), PAGE_BYTES);
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+    void *mapping = mmap((void *)start, mapping_end - start + spare_bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+    return mapping == (void *)start && (!spare_bytes || munmap((void *)mapping_end, spare_bytes) == 0);
+}
+
+// Under a limit on address space, as batch schedulers set, the default heap is the largest that leaves room for what
+// is reserved later: monitors, handles, threads, and a stack for each of the collector's helpers.
+static COLD bool reserve_what_fits(void) {
+    for (size_t limit = sizes_in_force().limit; limit >= MAX(options.heap_initial, 16 * MIB); limit = limit / 4 * 3) {
+        options.heap_max = limit;
+        if (reserve(4 * GIB + (sizes_worker_count() - 1) * (PINNED_LIMIT + limit))) return true;
+    }
+    return false;
+}
+
 bool heap_create(size_t pinned_bytes) {
     CHECK(pinned_bytes >= pinned_space.bytes);
-    uintptr_t start = HEAP_BASE - CARD_TABLE_BYTES;
-    mapping_end = lay_out(sizes_for(options.heap_max ? 0 : machine_physical_bytes()));
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-    if (mmap((void *)start, mapping_end - start, PROT_READ | PROT_WRITE, flags, -1, 0) != (void *)start) return false;
+    if (!(options.heap_max || machine_address_bytes() == SIZE_MAX ? reserve(0) : reserve_what_fits())) return false;
     if (log_is_configured() || options.pretouch || options.pretenure_bytes) heap_settle();
     return mprotect((void *)HEAP_BASE, PINNED_START, PROT_NONE) == 0;
 }

@@ -4,6 +4,7 @@ import contextlib
 import os
 import random
 import re
+import resource
 import shutil
 import signal
 import subprocess
@@ -131,12 +132,15 @@ def test_identical_runs_leave_the_cache_and_the_builder_alone(warm_carafe, versi
     ([], {"umask": 0o077, "env": {"GIVEN": "yes", "TZ": "Asia/Tokyo"}}),
     ([], {"env": {"LC_ALL": "C"}}),
     ([], {"preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])}),
+    ([], {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (16 << 30, 16 << 30))}),
+    ([], {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (20, 20))}),
     (["-Dgiven=yes", "-ea", "-Xmx64m"], {}),
     (["-Duser.language=de", "-Duser.country=DE", "-Duser.timezone=Europe/Lisbon"], {}),
     (["-Dfile.encoding=ISO-8859-1"], {}),
     (["-Djava.lang.Integer.IntegerCache.high=1000"], {}),
     (["--add-opens", "java.base/java.lang=ALL-UNNAMED"], {}),
-], ids=["environment", "locale", "cpus", "flags", "language", "encoding", "boxes", "opens"])
+], ids=["environment", "locale", "cpus", "address space", "descriptors", "flags", "language", "encoding", "boxes",
+        "opens"])
 def test_surroundings_belong_to_one_run(warm_carafe, programs, tmp_path, flags, options):
     plain = ["-cp", programs, "Surroundings", "é", "ü"]
     first = warm_carafe.warm(*plain, cwd=programs.parent)
