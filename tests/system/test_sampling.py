@@ -14,21 +14,42 @@ public class Spin {
         return sum;
     }
 
+    interface Step {
+        int take(int value);
+    }
+
+    static class Counted implements Step {
+        public int take(int value) {
+            for (int i = 0; i < 2000; i++) value = value * 31 + i;
+            return value;
+        }
+    }
+
+    /** With three receivers, none is inlined. */
+    static int walk(Step[] steps, long rounds) {
+        int value = 0;
+        for (long i = 0; i < rounds; i++) value += steps[(int) (i % 3)].take(value);
+        return value;
+    }
+
     public static void main(String[] args) {
-        System.out.println(sum(Long.parseLong(args[0])));
+        long rounds = Long.parseLong(args[0]);
+        Step[] steps = {new Counted(), value -> value >> 3, value -> value + 1};
+        System.out.println(sum(rounds) + " " + walk(steps, rounds < 1000000 ? 6 : rounds / 1000));
     }
 }
 """
 LONG_RUN = "400000000"
 
 
-@pytest.fixture
-def spin(warm_carafe, tmp_path):
+@pytest.fixture(scope="module")
+def spin(warm_carafe, tmp_path_factory):
     """Runs the program warm, for so many rounds."""
-    (tmp_path / "Spin.java").write_text(SOURCE)
-    javac(tmp_path / "classes", tmp_path / "Spin.java")
-    make_jar(tmp_path / "spin.jar", tmp_path / "classes")
-    arguments = ["-cp", tmp_path / "spin.jar", "Spin"]
+    folder = tmp_path_factory.mktemp("spin")
+    (folder / "Spin.java").write_text(SOURCE)
+    javac(folder / "classes", folder / "Spin.java")
+    make_jar(folder / "spin.jar", folder / "classes")
+    arguments = ["-cp", folder / "spin.jar", "Spin"]
     warm_carafe.warm(*arguments, "100000")
     return lambda rounds, *flags: warm_carafe.run("-XX:+PrintCompilation", *flags, *arguments, rounds)
 
@@ -38,6 +59,10 @@ def test_loop_that_never_returns_moves_to_the_jobs_own_code(spin):
     assert "deoptimized Spin.sum(J)J: marked" in result.stderr or "deoptimized Spin.main" in result.stderr
     assert "compiled    Spin.sum(J)J from" in result.stderr
     assert result.stdout == spin(LONG_RUN, "-Xshare:off").stdout
+
+
+def test_method_whose_only_loop_has_no_poll_is_found(spin):
+    assert "compiled    Spin$Counted.take(I)I" in spin(LONG_RUN).stderr
 
 
 def test_short_job_compiles_nothing(spin):
