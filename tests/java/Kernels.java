@@ -63,7 +63,7 @@ public class Kernels {
         Arrays.fill(nearlyFull, (byte) -1);
         nearlyFull[15] = -3;
         for (String mode : List.of("CBC/PKCS5Padding", "CTR/NoPadding", "GCM/NoPadding")) {
-            for (int length : new int[] {0, 16, 33, 128, 300}) {
+            for (int length : new int[] {0, 16, 33, 128, 300, 1000}) {
                 var key = new SecretKeySpec(DATA, length, 16 + length % 3 * 8, "AES");
                 var iv = mode.startsWith("GCM") ? new GCMParameterSpec(128, DATA, 0, 12) : new IvParameterSpec(nearlyFull);
                 Cipher cipher = Cipher.getInstance("AES/" + mode);
@@ -157,10 +157,13 @@ public class Kernels {
                     note(() -> new Object[] {text, decoder.decode(text)});
             }
         }
-        byte[] text = Base64.getEncoder().encode(Arrays.copyOf(DATA, 48));
+        byte[] text = Base64.getEncoder().encode(Arrays.copyOf(DATA, 120));
         for (int intruder = 0; intruder < 256; intruder++) {
-            text[19] = (byte) intruder;
-            note(() -> Base64.getDecoder().decode(text));
+            for (int place : new int[] {83, 140}) {
+                byte[] damaged = text.clone();
+                damaged[place] = (byte) intruder;
+                note(() -> Base64.getDecoder().decode(damaged));
+            }
         }
         report("Base64");
     }

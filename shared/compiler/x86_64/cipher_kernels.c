@@ -169,6 +169,21 @@ WITH_CRYPTO int32_t kernel_aes_unchain(Ref mode, Ref from, int32_t from_index, i
     return length;
 }
 
+// Enough blocks to hide how long each instruction takes.
+enum { SIDE_BY_SIDE = 8 };
+
+WITH_CRYPTO static inline void encrypt_counts(Ref keys, Wide count, __m128i *blocks) {
+    __m128i key = round_key(keys, 0);
+#pragma GCC unroll 8
+    for (uint32_t k = 0; k < SIDE_BY_SIDE; k++) blocks[k] = big_endian_block(count + k) ^ key;
+    for (int32_t round = 1; key = round_key(keys, round), round < last_round(keys); round++) {
+#pragma GCC unroll 8
+        for (uint32_t k = 0; k < SIDE_BY_SIDE; k++) blocks[k] = _mm_aesenc_si128(blocks[k], key);
+    }
+#pragma GCC unroll 8
+    for (uint32_t k = 0; k < SIDE_BY_SIDE; k++) blocks[k] = _mm_aesenclast_si128(blocks[k], key);
+}
+
 // Only with no block begun: then `used` stays as it is, and nothing of encryptedCounter is read again.
 WITH_CRYPTO int32_t kernel_aes_counter(Ref mode, Ref from, int32_t from_index, int32_t length, Ref to,
                                        int32_t to_index) {
@@ -176,22 +191,65 @@ WITH_CRYPTO int32_t kernel_aes_counter(Ref mode, Ref from, int32_t from_index, i
     if (!keys || PROVIDER_FIELD(int32_t, mode, "CounterMode", "used") != BLOCK) return KERNEL_DECLINES;
     Ref counter = PROVIDER_FIELD(Ref, mode, "CounterMode", "counter");
     Wide count = load_big_endian(ARRAY_DATA(uint8_t, counter));
-    for (int32_t i = 0; i < length; i += BLOCK)
+    int32_t i = 0;
+    for (; length - i >= SIDE_BY_SIDE * BLOCK; count += SIDE_BY_SIDE) {
+        __m128i pads[SIDE_BY_SIDE];
+        encrypt_counts(keys, count, pads);
+        for (int32_t k = 0; k < SIDE_BY_SIDE; k++, i += BLOCK)
+            store_block(to, to_index + i, load_block(from, from_index + i) ^ pads[k]);
+    }
+    for (; i < length; i += BLOCK)
         store_block(to, to_index + i, load_block(from, from_index + i) ^ encrypt(keys, big_endian_block(count++)));
     store_block(counter, 0, big_endian_block(count));
     return length;
 }
 
+// A sum of carryless products of 128 bits by 128, in the three parts of Karatsuba's method.
+typedef struct Products {
+    __m128i low, high, of_sums;
+} Products;
+
+static inline __m128i sum_of_halves(__m128i value) { return value ^ _mm_unpackhi_epi64(value, value); }
+
+WITH_CRYPTO static inline void add_product(Products *sum, __m128i a, __m128i b) {
+    sum->low ^= _mm_clmulepi64_si128(a, b, 0);
+    sum->high ^= _mm_clmulepi64_si128(a, b, 0x11);
+    sum->of_sums ^= _mm_clmulepi64_si128(sum_of_halves(a), sum_of_halves(b), 0);
+}
+
 // In GCM's field, whose bits run backwards: hence the shift by one, and a reduction from the low end (Gueron and
 // Kounavis, 2010).
-WITH_CRYPTO static inline Wide field_product(Wide a, Wide b) {
-    uint64_t a0 = (uint64_t)a, a1 = (uint64_t)(a >> 64), b0 = (uint64_t)b, b1 = (uint64_t)(b >> 64);
-    Wide middle = carryless_product(a0, b1) ^ carryless_product(a1, b0);
-    Wide low = carryless_product(a0, b0) ^ middle << 64, high = carryless_product(a1, b1) ^ middle >> 64;
+static inline Wide field_reduce(Products sum) {
+    Wide middle = (Wide)(sum.of_sums ^ sum.low ^ sum.high);
+    Wide low = (Wide)sum.low ^ middle << 64, high = (Wide)sum.high ^ middle >> 64;
     high = high << 1 | low >> 127;
     low <<= 1;
     low ^= low << 127 ^ low << 126 ^ low << 121;
     return high ^ low ^ low >> 1 ^ low >> 2 ^ low >> 7;
+}
+
+WITH_CRYPTO static inline Wide field_product(Wide a, Wide b) {
+    Products product = {0};
+    add_product(&product, (__m128i)a, (__m128i)b);
+    return field_reduce(product);
+}
+
+// With the powers of the key at hand, the blocks of a group do not wait for each other, and share one reduction.
+WITH_CRYPTO static Wide hash_groups(Wide sum, Wide key, const uint8_t *at, int32_t groups) {
+    const __m128i reverse = _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    __m128i powers[SIDE_BY_SIDE] = {(__m128i)key};
+    for (uint32_t k = 1; k < SIDE_BY_SIDE; k++) powers[k] = (__m128i)field_product((Wide)powers[k - 1], key);
+    for (; groups > 0; groups--, at += (ptrdiff_t)SIDE_BY_SIDE * BLOCK) {
+        Products products = {0};
+#pragma GCC unroll 8
+        for (uint32_t k = 0; k < SIDE_BY_SIDE; k++) {
+            __m128i block = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)at + SIDE_BY_SIDE - 1 - k), reverse);
+            if (k + 1 == SIDE_BY_SIDE) block ^= (__m128i)sum;
+            add_product(&products, block, powers[k]);
+        }
+        sum = field_reduce(products);
+    }
+    return sum;
 }
 
 static Wide load_longs(Ref longs) {
@@ -203,8 +261,10 @@ WITH_CRYPTO int32_t kernel_ghash(Ref bytes, int32_t start, int32_t blocks, Ref s
         !has_span(key, 0, 2) || !has_instructions())
         return KERNEL_DECLINES;
     Wide sum = load_longs(state), factor = load_longs(key);
-    for (const uint8_t *at = ARRAY_DATA(uint8_t, bytes) + start; blocks-- > 0; at += BLOCK)
-        sum = field_product(sum ^ load_big_endian(at), factor);
+    const uint8_t *at = ARRAY_DATA(uint8_t, bytes) + start;
+    int32_t done = blocks >= 2 * SIDE_BY_SIDE ? blocks - blocks % SIDE_BY_SIDE : 0;
+    if (done) sum = hash_groups(sum, factor, at, done / SIDE_BY_SIDE);
+    for (; done < blocks; done++) sum = field_product(sum ^ load_big_endian(at + (ptrdiff_t)done * BLOCK), factor);
     ARRAY_DATA(uint64_t, state)[0] = (uint64_t)(sum >> 64);
     ARRAY_DATA(uint64_t, state)[1] = (uint64_t)sum;
     return 0;
