@@ -26,6 +26,28 @@ class Translation extends Cases {
     // CALL .*interface: -> 1
     static long threeReceivers(int n) { return SHAPES[n % 3].sides(); }
 
+    static class Animal {
+        int legs() { return 4; }
+
+        final int feet() { return legs(); }
+    }
+
+    static class Dog extends Animal {}
+
+    static class Bird extends Animal {
+        @Override
+        int legs() { return 2; }
+    }
+
+    static Dog dog = new Dog();
+
+    static {
+        for (Animal each : new Animal[] {dog, new Animal(), new Bird()}) each.feet();
+    }
+
+    // CALL: -> 0
+    static long overriddenOnlyElsewhere(int n) { return dog.feet(); }
+
     // BRANCH: -> 0
     // CHECK .*invalidates: -> 1
     static long branchNeverTaken(int n) { return n < 0 ? 1 : 2; }

@@ -74,10 +74,14 @@ static Method *find_only_target(Translator *tr, const Node *receiver, Method *re
     return !class_is_interface(selected->holder) && assume_final(tr, selected) ? selected : NULL;
 }
 
+static Node *load_selected(Translator *tr, Node *receiver, const Method *resolved) {
+    size_t slot = offsetof(Class, vtable) + (size_t)resolved->dispatch_index * sizeof(Narrow);
+    return emit_immutable(&tr->s, TYPE_INT, emit_class_of(&tr->s, receiver), slot);
+}
+
 // Calls `likely` exactly if the receiver's vtable selects it. Goes on where it does not.
 static void call_if_selected(Translator *tr, Call *call, Method *resolved, Method *likely, float probability) {
-    size_t slot = offsetof(Class, vtable) + (size_t)resolved->dispatch_index * sizeof(Narrow);
-    Node *selected = emit_immutable(&tr->s, TYPE_INT, emit_class_of(&tr->s, call->arguments[0]), slot);
+    Node *selected = load_selected(tr, call->arguments[0], resolved);
     Block *otherwise = branch_with_state(tr, COND_EQ, selected, graph_metadata(tr->graph, likely), probability);
     call_exactly(tr, call, likely);
     simplifier_enter(&tr->s, otherwise);
@@ -135,6 +139,16 @@ static Method *predict_method(Translator *tr, const ProfileCell *cells, Method *
     return target;
 }
 
+// Whether the receiver is known to be of a narrower class that inherits `target` too, so that the overriding is
+// probably in another part of the hierarchy. No profile would correct that guess, so a method makes it only until any
+// has failed.
+static bool is_likely_inherited(Translator *tr, const Node *receiver, Method *resolved, const Class *named,
+                                const Method *target) {
+    const Class *bound = known_type(&tr->s, receiver).bound;
+    return bound && bound != named && class_is_subtype(bound, named) && !(bound->access & ACC_ABSTRACT) &&
+           !tr->graph->method->deopt_count && select_method(bound, resolved) == target;
+}
+
 void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, const ProfileCell *cells) {
     if (!is_reachable(tr)) return;
     Node *receiver = call->arguments[0];
@@ -147,6 +161,11 @@ void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, 
         return;
     }
     target = predict_method(tr, cells, resolved);
+    if (target && is_likely_inherited(tr, receiver, resolved, named, target)) {
+        guess_that(tr, COND_EQ, load_selected(tr, receiver, resolved), graph_metadata(tr->graph, target));
+        call_exactly(tr, call, target);
+        return;
+    }
     if (target) call_if_selected(tr, call, resolved, target, 0.8F);
     Receiver receivers[2];
     uint32_t count = predict_receivers(tr, cells, resolved, known_type(&tr->s, receiver).bound, receivers);

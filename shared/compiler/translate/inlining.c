@@ -11,7 +11,7 @@ enum { TRIVIAL_BYTES = 10, TINY_BYTES = 26, SMALL_BYTES = 35, WARM_BYTES = 100, 
 // A method whose own machine code is larger than this has inlined enough to be worth a call.
 enum { LARGE_FOR_JOB_BYTES = 4000, LARGE_FOR_SHARED_BYTES = 2000 };
 
-enum { MAX_DEPTH = 10, MAX_FORCED_DEPTH = 40 };
+enum { MAX_SHARED_DEPTH = 10, MAX_JOB_DEPTH = 15, MAX_FORCED_DEPTH = 40 };
 
 // Nodes made so far, past which only trivial methods, and then none at all, are inlined.
 enum { JOB_BUDGET = 3500, SHARED_BUDGET = 1500, FORCED_BUDGET = 12000 };
@@ -80,7 +80,8 @@ static uint32_t allowed_size(const Translator *tr, const Method *target) {
     if (activations(scope, target) > (tr->graph->use == CODE_FOR_JOB)) return 0;
     uint32_t depth = 0;
     for (; scope; scope = scope->caller) depth += !(scope->method->info->hints & (HINT_FORCE_INLINE | HINT_HIDDEN));
-    return depth <= MAX_DEPTH ? size_limit(tr, target) : TRIVIAL_BYTES;
+    return depth <= (tr->graph->use == CODE_FOR_JOB ? MAX_JOB_DEPTH : MAX_SHARED_DEPTH) ? size_limit(tr, target)
+                                                                                        : TRIVIAL_BYTES;
 }
 
 bool is_worth_inlining(Translator *tr, Method *target) {
