@@ -32,7 +32,7 @@ static void extend_boot_path(const char *jar, Bytes manifest) {
     char *rest = arena_format(&arena, "%s", manifest_attribute(&arena, manifest, "Boot-Class-Path") ?: "");
     for (char *url; (url = strsep(&rest, " "));) {
         const char *path = *url && realpath(jar, resolved) ? jar_relative_path(&arena, resolved, url) : NULL;
-        if (path) options_extend_boot_path(path);
+        if (path) options_extend_boot_path(&arena, path);
     }
 }
 

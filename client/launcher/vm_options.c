@@ -165,7 +165,7 @@ static bool apply_java_agent(const char *word) {
 static bool apply_boot_class_path(const char *word) {
     const char *more = text_after(word, "-Xbootclasspath/a:");
     if (more) {
-        options_extend_boot_path(more);
+        options_extend_boot_path(arena, more);
     } else if (text_after(word, "-Xbootclasspath:") || text_after(word, "-Xbootclasspath/p:")) {
         vm_option_fail("%.*s is no longer a supported option.", (int)strcspn(word, ":"), word);
     }

@@ -18,10 +18,9 @@ const char *options_class_path(void) {
     return options_property("jdk.module.main") ? NULL : "";
 }
 
-void options_extend_boot_path(const char *paths) {
+void options_extend_boot_path(Arena *arena, const char *paths) {
     static Lock lock = LOCK_INITIALIZER;
-    static Arena arena;
     LOCK_SCOPE(&lock);
     const char *before = options.boot_class_path;
-    STORE_RELEASE(&options.boot_class_path, arena_format(&arena, "%s%s%s", before ?: "", before ? ":" : "", paths));
+    STORE_RELEASE(&options.boot_class_path, arena_format(arena, "%s%s%s", before ?: "", before ? ":" : "", paths));
 }

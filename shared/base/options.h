@@ -101,5 +101,6 @@ const char *options_property(const char *name);
 // The application loader's class path; NULL if it has none, as when a module is launched.
 const char *options_class_path(void);
 
-// Adds jars or directories, separated by colons, to the boot class path. Any thread.
-void options_extend_boot_path(const char *paths);
+// Adds jars or directories, separated by colons, to the boot class path. The new path is in `arena`, which this
+// uses under a lock. Any thread.
+void options_extend_boot_path(Arena *arena, const char *paths);

@@ -199,8 +199,9 @@ static Value get_initiated_classes(Thread *t, Slot *arguments) {
 static Value append_to_search(Thread *t, Slot *arguments) {
     Handle jar = handle_new(t, slot_ref(arguments + OWN_ARGUMENT));
     if (slot_int(arguments + OWN_ARGUMENT + 1)) {
+        static Arena boot_paths;
         AUTO_FREE char *path = string_to_utf8(*jar);
-        options_extend_boot_path(path);
+        options_extend_boot_path(&boot_paths, path);
     } else {
         append_to_class_path(t, jar);
     }
