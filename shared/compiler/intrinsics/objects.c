@@ -51,9 +51,20 @@ bool expand_identity_hash(Translator *tr, Call *call, UNUSED Method *method, UNU
     return expanded(tr, call, paths_merge_value(tr, hashed, IR_I32));
 }
 
+// The kernel has no reason to decline this.
+static Node *copy_array(Translator *tr, Node *array, Class *klass) {
+    Node *length = emit_array_length(&tr->s, array), *start = int_constant(tr, 0);
+    Node *copy = new_array(tr, klass, length);
+    call_runtime(tr, RUNTIME_ARRAY_COPY, NULL, (Node *[]){array, start, copy, start, length})->flags |=
+        NODE_KEEPS_FIELDS;
+    return copy;
+}
+
 bool expand_clone(Translator *tr, Call *call, Method *method, UNUSED int variant) {
     Node *object = call->arguments[0];
     KnownType type = known_type(&tr->s, object);
+    if (type.exact && class_is_array(type.bound) && tr->graph->use == CODE_FOR_JOB)
+        return expanded(tr, call, copy_array(tr, object, type.bound));
     Node *cloneable = graph_metadata(tr->graph, KNOWN_CLASS("java/lang/Cloneable"));
     Block *refuses = branch_on(tr, COND_INSTANCE, object, cloneable, 1);
     Node *copy = call_runtime(tr, RUNTIME_CLONE, state_after_call(tr), &object);

@@ -3,8 +3,14 @@
 
 enum { LONGEST_ARRAY = 16, MOST_PLACES = 24, MOST_ESCAPES = 4 };
 
+// The access controller finds its contexts in frames, by walking the stack.
+static bool is_seen_by_the_vm(const Class *klass) {
+    return klass->kind != KIND_INSTANCE || klass->has_finalizer ||
+           klass->name == SYMBOL("java/security/AccessControlContext");
+}
+
 static bool is_candidate(const Node *node) {
-    if (node->op == IR_NEW) return node->klass->kind == KIND_INSTANCE && !node->klass->has_finalizer;
+    if (node->op == IR_NEW) return !is_seen_by_the_vm(node->klass);
     if (node->op != IR_NEW_ARRAY) return node->op == IR_BOXED;
     return node_is_constant(node->inputs[0]) && (uint64_t)node->inputs[0]->constant <= LONGEST_ARRAY;
 }
