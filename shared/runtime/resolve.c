@@ -75,12 +75,23 @@ static COLD void *settle_failure(Thread *t, Class *from, uint32_t index) {
     return result;
 }
 
+// Shared code keeps no success in the entry. But once it is out of use, a thread that has succeeded in it meanwhile has
+// opened the guard.
+static bool has_lost_to_shared_code(Thread *t, Loader *loader, const Symbol *name) {
+    const Class *klass = class_find_loaded(loader, name);
+    const uint8_t *guard = klass ? table_get(&loader->slot->guards, class_element(klass)) : NULL;
+    return guard && LOAD_ACQUIRE(guard) && object_is_instance(t->exception, KNOWN_CLASS("java/lang/LinkageError"));
+}
+
 // Another class of the loader may open the guard later, but this entry has to fail for good.
-static COLD Class *settle_class_failure(Thread *t, Class *from, uint32_t index) {
+static COLD Class *settle_class_failure(Thread *t, Class *from, uint32_t index, bool is_loaded) {
     const LoaderSlot *slot = address_is_layered(from) ? from->loader->slot : NULL;
     const Symbol *name = constant_symbol(from->file, index);
-    if (slot && (name->text[0] == '[' || table_get(&slot->predictions, name))) prediction_failed(t, from);
-    return settle_failure(t, from, index);
+    if (!slot || (name->text[0] != '[' && !table_get(&slot->predictions, name))) return settle_failure(t, from, index);
+    prediction_failed(t, from);
+    if (is_loaded || !has_lost_to_shared_code(t, from->loader, name)) return settle_failure(t, from, index);
+    exception_take(t);
+    return resolve_class_afresh(t, from, index);
 }
 
 bool class_check_naming(Thread *t, Class *from, Class *klass) {
@@ -92,7 +103,7 @@ Class *resolve_class_afresh(Thread *t, Class *from, uint32_t index) {
     if (index == from->file->this_class) return from;
     if (fails_again(t, from, index)) return NULL;
     Class *klass = class_load(t, from->loader, constant_symbol(from->file, index));
-    if (!klass || !class_check_naming(t, from, klass)) return settle_class_failure(t, from, index);
+    if (!klass || !class_check_naming(t, from, klass)) return settle_class_failure(t, from, index, klass != NULL);
     return fails_again(t, from, index) ? NULL : klass;
 }
 
