@@ -27,6 +27,10 @@ static bool is_padded(int part, size_t size) {
     return (is_read_only(part) || part == SECTION_STATE) && size > LARGEST_UNPADDED_PART;
 }
 
+static size_t small_paged_bytes(const LayerHeader *header, int part) {
+    return part == SECTION_CONSTANT && !header->base_id ? MIN(JDK_CLASS_FILE_BYTES, header->parts[part].size) : 0;
+}
+
 static uint64_t part_address(int index, const LayerHeader *below) {
     if (index == PART_HEAP) return (uintptr_t)heap_pinned_space().data;
     if (!is_read_only(index) || !below) return (uintptr_t)section_start(index);
@@ -90,7 +94,8 @@ static bool map_part(const LayerFile *layer, int index) {
                            layer->fd, (off_t)part->offset) == MAP_FAILED)
         return false;
     // What has left the page cache, as after a reboot, would otherwise come back in small pages and stay so.
-    if (is_padded(index, part->size)) madvise((void *)part->address, part->size, MADV_HUGEPAGE);
+    size_t small = small_paged_bytes(&layer->header, index);
+    if (is_padded(index, part->size)) madvise((void *)(part->address + small), part->size - small, MADV_HUGEPAGE);
     return true;
 }
 
@@ -140,13 +145,13 @@ static bool write_at(int fd, uint64_t offset, const void *data, size_t size) {
 }
 
 // The page cache keeps a file in pages no larger than the writes.
-static bool write_part(int fd, const LayerPart *part, size_t small_paged_bytes) {
+static bool write_part(int fd, const LayerPart *part, size_t small_bytes) {
     enum { SMALL_WRITE_BYTES = 64 << 10 };
     const uint8_t *data = (const uint8_t *)part->address;
     // A write that meets an untouched page goes on in small pieces.
     madvise((void *)data, part->size, MADV_POPULATE_READ);
     for (size_t at = 0, size = 0; at < part->size; at += size) {
-        size = at < small_paged_bytes ? SMALL_WRITE_BYTES : part->size - at;
+        size = at < small_bytes ? SMALL_WRITE_BYTES : part->size - at;
         if (!write_at(fd, part->offset + at, data + at, size)) return false;
     }
     return true;
@@ -163,8 +168,7 @@ bool layer_file_write(int fd, const LayerSummary *summary) {
     uint64_t free_offset = sizeof(header) + globals_size();
     for (int i = 0; i < PART_COUNT; i++) {
         LayerPart part = header.parts[order[i]] = part_to_write(order[i], free_offset);
-        bool has_class_files = order[i] == SECTION_CONSTANT && !header.base_id;
-        if (!write_part(fd, &part, has_class_files ? JDK_CLASS_FILE_BYTES : 0)) return false;
+        if (!write_part(fd, &part, small_paged_bytes(&header, order[i]))) return false;
         free_offset = part.offset + part.size;
     }
     return write_at(fd, 0, &header, sizeof(header)) && write_at(fd, sizeof(header), layered_start, globals_size());
