@@ -42,7 +42,7 @@ class Translation extends Cases {
     static Dog dog = new Dog();
 
     static {
-        for (Animal each : new Animal[] {dog, new Animal(), new Bird()}) each.feet();
+        for (Animal each : new Animal[] {new Animal(), new Bird(), dog}) each.feet();
     }
 
     // CALL: -> 0

@@ -139,14 +139,23 @@ static Method *predict_method(Translator *tr, const ProfileCell *cells, Method *
     return target;
 }
 
-// Whether the receiver is known to be of a narrower class that inherits `target` too, so that the overriding is
-// probably in another part of the hierarchy. No profile would correct that guess, so a method makes it only until any
-// has failed.
-static bool is_likely_inherited(Translator *tr, const Node *receiver, Method *resolved, const Class *named,
-                                const Method *target) {
-    const Class *bound = known_type(&tr->s, receiver).bound;
-    return bound && bound != named && class_is_subtype(bound, named) && !(bound->access & ACC_ABSTRACT) &&
-           !tr->graph->method->deopt_count && select_method(bound, resolved) == target;
+// The profile is of all callers, and may say nothing of a receiver that is known to be of a narrower class. What that
+// class selects is then likely, unless the profile has a subclass that selects something else. Returns it, or NULL.
+static Method *predict_from_bound(Translator *tr, const ProfileCell *cells, Method *resolved, const Class *named,
+                                  const Class *bound) {
+    if (tr->graph->use != CODE_FOR_JOB || class_is_interface(resolved->holder) || !cells ||
+        cells[PROFILE_COUNT] < MIN_RECEIVER_COUNT)
+        return NULL;
+    if (!bound || bound == named || !class_is_subtype(bound, named) || bound->access & ACC_ABSTRACT) return NULL;
+    Method *target = select_method(bound, resolved);
+    for (uint32_t cell = PROFILE_FIRST_CLASS; cell <= PROFILE_SECOND_CLASS && cells[cell]; cell++) {
+        const Class *klass = widen(cells[cell]);
+        if (!class_is_subtype(klass, bound)) continue;
+        if (!(cells[PROFILE_COUNT] & PROFILE_MANY_CLASSES) || !may_name(tr, klass) ||
+            select_method(klass, resolved) != target)
+            return NULL;
+    }
+    return target && is_worth_inlining(tr, target) ? target : NULL;
 }
 
 void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, const ProfileCell *cells) {
@@ -160,15 +169,18 @@ void call_virtually(Translator *tr, Call *call, Method *resolved, Class *named, 
         call_exactly(tr, call, target);
         return;
     }
-    target = predict_method(tr, cells, resolved);
-    if (target && is_likely_inherited(tr, receiver, resolved, named, target)) {
+    const Class *bound = known_type(&tr->s, receiver).bound;
+    target = predict_from_bound(tr, cells, resolved, named, bound);
+    // No profile would correct this guess, so a method makes it only until any has failed.
+    if (target && !tr->graph->method->deopt_count) {
         guess_that(tr, COND_EQ, load_selected(tr, receiver, resolved), graph_metadata(tr->graph, target));
         call_exactly(tr, call, target);
         return;
     }
+    if (!target) target = predict_method(tr, cells, resolved);
     if (target) call_if_selected(tr, call, resolved, target, 0.8F);
     Receiver receivers[2];
-    uint32_t count = predict_receivers(tr, cells, resolved, known_type(&tr->s, receiver).bound, receivers);
+    uint32_t count = predict_receivers(tr, cells, resolved, bound, receivers);
     for (uint32_t i = 0; i < count && is_reachable(tr); i++) {
         Node *actual = emit_class_of(&tr->s, receiver);
         Node *expected = graph_metadata(tr->graph, receivers[i].klass);
