@@ -132,7 +132,8 @@ def test_strings(cached):
     assert [row["layer"] for row in cached.json("strings", "java.home")] == ["JDK"]
     rows = cached.json("strings")
     assert all(len(row["text"].encode("utf-16-le")) == 2 * row["length"] for row in rows)
-    texts = [row["text"] for row in rows if row["text"].isascii() and "\0" not in row["text"]]
+    own = [row for row in rows if row["layer"] in ("JDK", "Patient")]  # Other tests' applications repeat some.
+    texts = [row["text"] for row in own if row["text"].isascii() and "\0" not in row["text"]]
     assert texts == sorted(set(texts)) and len(texts) > 1000
 
 
