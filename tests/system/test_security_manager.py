@@ -53,5 +53,5 @@ def test_package_access_is_checked_as_by_java(warm_carafe, sandbox, steps):
     expected = stock_java(*arguments).stdout
     assert "SecurityException" in expected
     for flags in [[], ["-Xint"], ["-Xbatch", "-XX:CompileThreshold=20"], ["-Xshare:off"]]:
-        assert warm_carafe.run(*flags, *arguments).stdout == expected, flags
+        assert warm_carafe.warm(*flags, *arguments).stdout == expected, flags
         assert "-Xshare:off" in flags or warm_carafe.json("why", "Sandbox")["app_layer"] == "used"
