@@ -8,7 +8,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { MOST_BYTES_KEPT = 64 << 20 };  // In one layer, class files aside.
+enum { MOST_BYTES_KEPT = 64 << 20 };  // In one layer, beyond the class files that it holds anyway.
 
 static Arena arena;
 static Arena kept = {.source = 1 + SECTION_CONSTANT};
@@ -18,7 +18,7 @@ static size_t bytes_kept;
 
 void streams_add_jar(zip_t *jar) { VECTOR_PUSH(&arena, &jars, jar); }
 
-static const void *key_of_content(Bytes bytes) { return widen((Narrow)class_content_hash(bytes) | 1); }
+static const void *key_of_content(Bytes bytes) { return table_key_of_hash(class_content_hash(bytes)); }
 
 static Bytes keep(Bytes bytes) {
     bytes_kept += bytes.length;

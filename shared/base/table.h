@@ -17,6 +17,9 @@ typedef struct Table {
     TableBuckets *buckets;
 } Table;
 
+// A key that stands for a hash, and so is never NULL. Only 31 of its bits count.
+static inline const void *table_key_of_hash(uint64_t hash) { return widen((Narrow)hash | 1); }
+
 // Returns NULL if `key` is absent.
 void *table_get(const Table *table, const void *key);
 

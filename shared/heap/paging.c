@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 
 // Only so much is ever in small pages: a long job gains more from huge ones than they cost, however slow they are.
-#define WATCHED_EDEN_BYTES (128 * MIB)
+#define WATCHED_EDEN_BYTES FIRST_EDEN_BYTES
 #define WATCHED_OLD_BYTES (32 * MIB)
 
 // A thread of its own fetches eden's small pages, in batches, and keeps ahead of the program by up to two steps.

@@ -12,7 +12,6 @@
 #define ADDRESSABLE_BYTES (32 * GIB - 512 * MIB)
 
 #define MIN_EDEN_BYTES (256 * KIB)
-#define FIRST_EDEN_BYTES (128 * MIB)
 #define MAX_EDEN_BYTES (512 * MIB)
 
 // At 512 MiB, four long jobs spent more on fresh pages than they saved in collections, and took twice the memory.

@@ -3,6 +3,8 @@
 
 #include "base/options.h"
 
+#define FIRST_EDEN_BYTES (128 * MIB)  // Unless flags or a small heap say otherwise.
+
 typedef struct Sizes {
     size_t limit;                              // Of all objects together.
     size_t eden_least, eden_first, eden_most;  // Eden sizes itself between the first and the last.

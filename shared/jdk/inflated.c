@@ -12,7 +12,7 @@ static Arena misses_arena;
 static StreamSizesList misses;
 
 static const void *key_of_input(Bytes input) {
-    return widen((Narrow)XXH3_64bits(input.data, MIN(input.length, INFLATED_PIECE_BYTES)) | 1);
+    return table_key_of_hash(XXH3_64bits(input.data, MIN(input.length, INFLATED_PIECE_BYTES)));
 }
 
 void inflated_add(const Inflated *stream) {

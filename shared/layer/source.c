@@ -80,7 +80,7 @@ static uint32_t little_u16(const uint8_t *at) { return at[0] | (uint32_t)at[1] <
 
 static uint32_t little_u32(const uint8_t *at) { return little_u16(at) | little_u16(at + 2) << 16; }
 
-static const void *entry_key(const void *name, size_t length) { return widen((Narrow)XXH64(name, length, 0) | 1); }
+static const void *entry_key(const void *name, size_t length) { return table_key_of_hash(XXH64(name, length, 0)); }
 
 static Bytes read_before(Arena *into, int fd, size_t end, size_t size) {
     uint8_t *data = arena_allocate(into, size);
